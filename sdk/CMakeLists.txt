@@ -1,0 +1,12 @@
+# The headers and the static helper library that every plugin links.
+file(GLOB sources CONFIGURE_DEPENDS src/*.c)
+file(GLOB kernels CONFIGURE_DEPENDS src/*.kernel)
+add_library(tarn_sdk STATIC ${sources})
+add_library(Tarn::sdk ALIAS tarn_sdk)
+tarn_add_kernels(tarn_sdk ${kernels})
+target_include_directories(tarn_sdk PUBLIC
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+# Fused multiply-adds change results. The other two only let the compiler vectorise.
+target_compile_options(tarn_sdk PUBLIC -ffp-contract=off -fno-trapping-math -fno-math-errno)
+target_link_libraries(tarn_sdk PUBLIC m)
+set_target_properties(tarn_sdk PROPERTIES EXPORT_NAME sdk)

@@ -1,0 +1,35 @@
+# Building plugins, inside Tarn's tree and outside it.
+
+# tarn_add_kernels(TARGET FILE.kernel...) lets TARGET include each as "FILE.kernel.h".
+function(tarn_add_kernels target)
+  set(generated "${CMAKE_CURRENT_BINARY_DIR}/kernels/${target}")
+  foreach(kernel IN LISTS ARGN)
+    get_filename_component(path "${kernel}" ABSOLUTE)
+    get_filename_component(name "${kernel}" NAME)
+    get_filename_component(folder "${path}" DIRECTORY)
+    add_custom_command(
+      OUTPUT "${generated}/${name}.h"
+      COMMAND "${CMAKE_COMMAND}" "-DINPUT=${path}" "-DOUTPUT=${generated}/${name}.h"
+              "-DINCLUDE_DIRS=$<JOIN:$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>,|>"
+              -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/TarnEmbed.cmake"
+      DEPENDS "${path}" "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/TarnEmbed.cmake"
+      DEPFILE "${generated}/${name}.h.d"
+      COMMENT "Embedding ${name}"
+      VERBATIM)
+    target_sources(${target} PRIVATE "${generated}/${name}.h")
+    target_include_directories(${target} PRIVATE "${generated}" "${folder}")
+  endforeach()
+endfunction()
+
+# tarn_add_plugin(NAME SOURCE...) makes the target NAME, which builds NAME.so. Sources that end in
+# .kernel are kernels.
+function(tarn_add_plugin name)
+  set(sources ${ARGN})
+  set(kernels ${ARGN})
+  list(FILTER sources EXCLUDE REGEX "\\.kernel$")
+  list(FILTER kernels INCLUDE REGEX "\\.kernel$")
+  add_library(${name} MODULE ${sources})
+  target_link_libraries(${name} PRIVATE Tarn::sdk)
+  set_target_properties(${name} PROPERTIES PREFIX "" C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden)
+  tarn_add_kernels(${name} ${kernels})
+endfunction()

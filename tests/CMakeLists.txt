@@ -1,0 +1,45 @@
+# unit/test_*.c are cmocka programs. e2e/test_*.py drive the tarn command and check its files with
+# numpy and other people's readers. plugins/*.c are plugins that only tests load. Any other folder
+# with a CMakeLists.txt looks after itself.
+pkg_check_modules(cmocka IMPORTED_TARGET cmocka)
+if(NOT cmocka_FOUND)
+  message(STATUS "The tests are left out: they need libcmocka-dev")
+  return()
+endif()
+find_program(TARN_PYTHON python3 PATHS /usr/bin NO_DEFAULT_PATH DOC "The Python that has the system's numpy")
+
+add_compile_options(-Wno-error -Wno-conversion)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/plugins")
+set(test_environment "TARN_BUILD=${PROJECT_BINARY_DIR}" "TARN_SANITIZE=${TARN_SANITIZE}" PYTHONDONTWRITEBYTECODE=1)
+
+file(GLOB sources CONFIGURE_DEPENDS plugins/*.c)
+foreach(source IN LISTS sources)
+  get_filename_component(name "${source}" NAME_WE)
+  tarn_add_plugin(${name} "${source}")
+endforeach()
+
+file(GLOB sources CONFIGURE_DEPENDS unit/test_*.c)
+foreach(source IN LISTS sources)
+  get_filename_component(name "${source}" NAME_WE)
+  add_executable(${name} "${source}")
+  target_link_libraries(${name} PRIVATE Tarn::tarn PkgConfig::cmocka Threads::Threads)
+  target_compile_definitions(${name} PRIVATE
+    TEST_PLUGINS="${PROJECT_BINARY_DIR}/tests/plugins" TEST_SOURCE="${PROJECT_SOURCE_DIR}")
+  string(REPLACE "test_" "unit." test "${name}")
+  add_test(NAME ${test} COMMAND ${name})
+endforeach()
+
+file(GLOB scripts CONFIGURE_DEPENDS e2e/test_*.py)
+foreach(script IN LISTS scripts)
+  get_filename_component(name "${script}" NAME_WE)
+  string(REPLACE "test_" "e2e." test "${name}")
+  add_test(NAME ${test} COMMAND "${TARN_PYTHON}" -m unittest ${name} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/e2e")
+  set_tests_properties(${test} PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 900)
+endforeach()
+
+file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(folder IN LISTS folders)
+  get_filename_component(folder "${folder}" DIRECTORY)
+  add_subdirectory("${folder}")
+endforeach()
