@@ -1,0 +1,77 @@
+/* Reads a mesher's table for an exporter, and cuts it into patches: all the triangles of one level of
+ * detail and one material, with their own vertices, in the order that a GPU draws fastest. All that
+ * these functions hand out lies in the table or in the call's scratch. */
+#ifndef TARN_COMMON_PATCH_H
+#define TARN_COMMON_PATCH_H
+
+#include <tarn/export.h>
+#include <tarn/tables.h>
+
+enum { PATCH_MAX_LODS = 32, PATCH_MAX_MATERIALS = 256 };
+
+/* A table whose columns, indices and sections have been checked. */
+typedef struct patch_source {
+    const tarn_table *table;
+    size_t vertex_count, section_count;
+    const float *positions, *normals, *uvs;
+    const float *wind; /* or NULL */
+    const uint32_t *indices;
+    const tarn_section *sections;
+    uint32_t lod_count, material_count;
+} patch_source;
+
+typedef struct patch {
+    const patch_source *source;
+    uint32_t lod, material;
+    size_t vertex_count, triangle_count;
+    uint32_t *vertices; /* for each of its vertices, the row in the source */
+    uint32_t *indices;  /* three to a triangle, into `vertices` */
+} patch;
+
+typedef struct patch_material {
+    const char *name;
+    double roughness;
+    bool foliage;    /* its alpha cuts it out, and it is seen from both sides */
+    bool repeats;    /* its picture repeats beyond the UVs 0 and 1 */
+    const void *png; /* its picture, or NULL */
+    size_t png_size;
+} patch_material;
+
+/* Where the weight of the wind on each vertex is written. */
+typedef enum patch_wind { PATCH_WIND_NONE, PATCH_WIND_UV, PATCH_WIND_COLOUR } patch_wind;
+
+tarn_status patch_source_open(const tarn_call *call, const tarn_table *table, patch_source *source);
+
+/* The patches of one level of detail, one for each material that has triangles there. */
+tarn_status patch_cut_lod(const tarn_call *call, const patch_source *source, uint32_t lod, bool skirts,
+                          patch **patches, size_t *count);
+
+/* A plant's materials, `source->material_count` of them, with their pictures encoded. */
+tarn_status patch_plant_materials(const tarn_call *call, const patch_source *source,
+                                  patch_material **materials);
+
+/* The metres east and south that are (0, 0) in a mesh file: the world's own (0, 0), unless the world
+ * lies so far from it that 32-bit floats would be coarse; then its north-west sample. */
+void patch_file_origin(const tarn_world *world, double origin[2]);
+
+static inline const float *patch_position(const patch *cut, size_t vertex)
+{
+    return cut->source->positions + 3 * (size_t)cut->vertices[vertex];
+}
+
+static inline const float *patch_normal(const patch *cut, size_t vertex)
+{
+    return cut->source->normals + 3 * (size_t)cut->vertices[vertex];
+}
+
+static inline const float *patch_uv(const patch *cut, size_t vertex)
+{
+    return cut->source->uvs + 2 * (size_t)cut->vertices[vertex];
+}
+
+static inline float patch_wind_weight(const patch *cut, size_t vertex)
+{
+    return cut->source->wind ? cut->source->wind[cut->vertices[vertex]] : 0.0F;
+}
+
+#endif
