@@ -10,3 +10,7 @@ target_include_directories(tarn_sdk PUBLIC
 target_compile_options(tarn_sdk PUBLIC -ffp-contract=off -fno-trapping-math -fno-math-errno)
 target_link_libraries(tarn_sdk PUBLIC m)
 set_target_properties(tarn_sdk PROPERTIES EXPORT_NAME sdk)
+
+if(TARN_GL)
+  add_subdirectory(gl)
+endif()

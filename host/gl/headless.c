@@ -1,0 +1,176 @@
+/* Finds an EGL device that can give OpenGL 4.5 core, and makes a context on it. */
+#include "gl/headless.h"
+
+#define EGL_NO_X11
+#define EGL_EGL_PROTOTYPES 0
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MAX_DEVICES = 32 };
+
+struct headless {
+    EGLDisplay display;
+    EGLContext context;
+};
+
+/* Filled once. The library stays open and its displays stay initialised, since all contexts of the
+ * process share them. */
+static struct {
+    PFNEGLGETPROCADDRESSPROC function;
+    PFNEGLQUERYDEVICESEXTPROC query_devices;
+    PFNEGLQUERYDEVICESTRINGEXTPROC device_string;
+    PFNEGLGETPLATFORMDISPLAYEXTPROC platform_display;
+    PFNEGLINITIALIZEPROC initialize;
+    PFNEGLBINDAPIPROC bind_api;
+    PFNEGLCREATECONTEXTPROC create_context;
+    PFNEGLDESTROYCONTEXTPROC destroy_context;
+    PFNEGLMAKECURRENTPROC make_current;
+    PFNEGLGETCURRENTCONTEXTPROC current_context;
+} egl;
+
+static pthread_mutex_t creating = PTHREAD_MUTEX_INITIALIZER;
+
+static bool open_egl(void)
+{
+    if (egl.function) {
+        return egl.platform_display != NULL;
+    }
+    void *library = dlopen("libEGL.so.1", RTLD_NOW | RTLD_LOCAL);
+    void *symbol = library ? dlsym(library, "eglGetProcAddress") : NULL;
+    if (!symbol) {
+        return false;
+    }
+    memcpy(&egl.function, &symbol, sizeof symbol);
+    egl.query_devices = (PFNEGLQUERYDEVICESEXTPROC)egl.function("eglQueryDevicesEXT");
+    egl.device_string = (PFNEGLQUERYDEVICESTRINGEXTPROC)egl.function("eglQueryDeviceStringEXT");
+    egl.platform_display = (PFNEGLGETPLATFORMDISPLAYEXTPROC)egl.function("eglGetPlatformDisplayEXT");
+    egl.initialize = (PFNEGLINITIALIZEPROC)egl.function("eglInitialize");
+    egl.bind_api = (PFNEGLBINDAPIPROC)egl.function("eglBindAPI");
+    egl.create_context = (PFNEGLCREATECONTEXTPROC)egl.function("eglCreateContext");
+    egl.destroy_context = (PFNEGLDESTROYCONTEXTPROC)egl.function("eglDestroyContext");
+    egl.make_current = (PFNEGLMAKECURRENTPROC)egl.function("eglMakeCurrent");
+    egl.current_context = (PFNEGLGETCURRENTCONTEXTPROC)egl.function("eglGetCurrentContext");
+    return egl.platform_display != NULL;
+}
+
+static bool try_display(headless *context, EGLenum platform, void *native, bool debug)
+{
+    const EGLint attributes[] = {
+        EGL_CONTEXT_MAJOR_VERSION,
+        4,
+        EGL_CONTEXT_MINOR_VERSION,
+        5,
+        EGL_CONTEXT_OPENGL_PROFILE_MASK,
+        EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+        EGL_CONTEXT_OPENGL_DEBUG,
+        debug,
+        EGL_NONE,
+    };
+    context->display = egl.platform_display(platform, native, NULL);
+    if (context->display == EGL_NO_DISPLAY || !egl.initialize(context->display, NULL, NULL) ||
+        !egl.bind_api(EGL_OPENGL_API)) {
+        return false;
+    }
+    context->context = egl.create_context(context->display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes);
+    if (context->context == EGL_NO_CONTEXT) {
+        return false;
+    }
+    if (!headless_enter(context)) {
+        egl.destroy_context(context->display, context->context);
+        return false;
+    }
+    return true;
+}
+
+static bool try_devices(headless *context, bool software, bool debug)
+{
+    EGLDeviceEXT devices[MAX_DEVICES];
+    EGLint count = 0;
+    if (!egl.query_devices || !egl.device_string || !egl.query_devices(MAX_DEVICES, devices, &count)) {
+        return false;
+    }
+    for (EGLint i = 0; i < count; i++) {
+        const char *extensions = egl.device_string(devices[i], EGL_EXTENSIONS);
+        bool is_software = extensions && strstr(extensions, "EGL_MESA_device_software");
+        if (is_software == software && try_display(context, EGL_PLATFORM_DEVICE_EXT, devices[i], debug)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Returns what went wrong, or NULL. */
+static const char *connect_context(headless *context, bool debug)
+{
+    if (!open_egl()) {
+        return "cannot open libEGL.so.1, which drawing without a display needs; install libegl1";
+    }
+    const char *forced = getenv("LIBGL_ALWAYS_SOFTWARE");
+    bool allow_hardware = !forced || strcmp(forced, "0") == 0 || strcmp(forced, "false") == 0;
+    bool found = (allow_hardware && try_devices(context, false, debug)) ||
+                 try_display(context, EGL_PLATFORM_SURFACELESS_MESA, NULL, debug) ||
+                 try_devices(context, true, debug);
+    if (!found) {
+        return "no EGL device offers OpenGL 4.5; install your GPU's driver, or libegl-mesa0 and "
+               "libgl1-mesa-dri to draw in software";
+    }
+    /* The pointers serve every context, and another thread may be calling through them. */
+    if (!GLAD_GL_VERSION_4_5 && !gladLoadGL(headless_function)) {
+        headless_leave(context);
+        egl.destroy_context(context->display, context->context);
+        return "cannot load OpenGL's functions through EGL";
+    }
+    return NULL;
+}
+
+headless *headless_create(bool debug, char *message, size_t size)
+{
+    headless *context = calloc(1, sizeof *context);
+    pthread_mutex_lock(&creating);
+    const char *problem = context ? connect_context(context, debug) : "out of memory";
+    pthread_mutex_unlock(&creating);
+    if (problem) {
+        snprintf(message, size, "%s", problem);
+        free(context);
+        return NULL;
+    }
+    return context;
+}
+
+void headless_destroy(headless *context)
+{
+    if (!context) {
+        return;
+    }
+    if (egl.current_context() == context->context) {
+        headless_leave(context);
+    }
+    egl.destroy_context(context->display, context->context);
+    free(context);
+}
+
+bool headless_enter(headless *context)
+{
+    return egl.bind_api(EGL_OPENGL_API) &&
+           egl.make_current(context->display, EGL_NO_SURFACE, EGL_NO_SURFACE, context->context);
+}
+
+void headless_leave(headless *context)
+{
+    egl.make_current(context->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+}
+
+tarn_gl_function headless_function(const char *name)
+{
+    return egl.function(name);
+}
+
+bool gl_is_software(void)
+{
+    const char *name = (const char *)glGetString(GL_RENDERER);
+    return name && (strstr(name, "llvmpipe") || strstr(name, "softpipe"));
+}

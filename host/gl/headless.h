@@ -1,0 +1,27 @@
+/* An OpenGL 4.5 core context with no display, through EGL. libEGL is opened at run time, so a module
+ * that links this loads on a machine that has none. */
+#ifndef TARN_GL_HEADLESS_H
+#define TARN_GL_HEADLESS_H
+
+#include <tarn/gl.h>
+
+typedef struct headless headless;
+
+/* Prefers hardware to software; LIBGL_ALWAYS_SOFTWARE=1 asks for software. On success the context is
+ * current on this thread and this module's GL functions are loaded. On failure it gives NULL and says
+ * why in `message`. */
+headless *headless_create(bool debug, char *message, size_t size);
+/* The context must not be current on another thread. */
+void headless_destroy(headless *context);
+
+/* A context is current on one thread at a time: leave it on one before entering it on the next. */
+bool headless_enter(headless *context);
+void headless_leave(headless *context);
+
+/* A GL function by name, once a context has been created. */
+tarn_gl_function headless_function(const char *name);
+
+/* Whether the current context, headless or not, draws on the CPU. */
+bool gl_is_software(void);
+
+#endif

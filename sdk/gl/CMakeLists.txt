@@ -1,0 +1,25 @@
+# Tarn::gl: OpenGL function pointers for <tarn/gl.h>, generated offline by glad. Each module that links
+# it has its own hidden copy.
+find_program(TARN_GLAD glad)
+if(NOT TARN_GLAD)
+  message(FATAL_ERROR "The viewer needs glad 2 (python3-glad). To build without it, pass -DTARN_GL=OFF.")
+endif()
+
+set(extensions
+  GL_ARB_indirect_parameters GL_ARB_shader_draw_parameters GL_EXT_texture_compression_s3tc
+  GL_EXT_texture_filter_anisotropic GL_EXT_texture_sRGB)
+list(JOIN extensions "," extensions)
+set(generated "${CMAKE_CURRENT_BINARY_DIR}/glad")
+add_custom_command(
+  OUTPUT "${generated}/src/gl.c" "${generated}/include/glad/gl.h"
+  COMMAND "${TARN_GLAD}" --quiet --reproducible --api gl:core=4.5 --extensions "${extensions}"
+          --out-path "${generated}" c
+  COMMENT "Generating the OpenGL loader"
+  VERBATIM)
+
+add_library(tarn_gl STATIC "${generated}/src/gl.c" "${generated}/include/glad/gl.h")
+add_library(Tarn::gl ALIAS tarn_gl)
+set_target_properties(tarn_gl PROPERTIES EXPORT_NAME gl)
+target_compile_options(tarn_gl PRIVATE -w -O1)
+target_include_directories(tarn_gl SYSTEM PUBLIC $<BUILD_INTERFACE:${generated}/include>)
+target_link_libraries(tarn_gl PUBLIC Tarn::sdk)
