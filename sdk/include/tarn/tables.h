@@ -29,9 +29,20 @@ typedef struct tarn_section {
 #define TARN_COLUMN_MATERIAL_ALBEDO "material.%u.albedo" /* U8 x 4, a square of sRGB and cut-out alpha */
 #define TARN_COLUMN_MATERIAL_ROUGHNESS "material.%u.roughness" /* F32 x 1, one row */
 
+/* A plant may add these too. The root is at the origin; wood may reach below it. */
+#define TARN_COLUMN_OPENNESS "openness" /* F32 x 1, the share of the sky that a vertex sees */
+/* F32 x 1, one row: 1 for leaves, which jitter in the wind and let light through. The stalk of a leaf,
+ * which holds still, is at v = 1. */
+#define TARN_COLUMN_MATERIAL_LEAFY "material.%u.leafy"
+/* Both or neither: the albedo as it was painted, and F32 x 2, one row, that made the final one from it.
+ * Linear RGB is turned about the grey axis by the first in degrees, then multiplied by the second. */
+#define TARN_COLUMN_MATERIAL_SOURCE "material.%u.source"
+#define TARN_COLUMN_MATERIAL_ADJUST "material.%u.adjust"
+
 /* TARN_INSTANCES: those that stand in the half-open area of the region, with TARN_COLUMN_POSITION. */
 #define TARN_COLUMN_ROTATION "rotation" /* F32 x 4, a quaternion: x, y, z, w */
 #define TARN_COLUMN_SCALE "scale"       /* F32 x 1 */
 #define TARN_COLUMN_SPECIES "species"   /* U32 x 1, an index into the output's names */
+/* They may have TARN_COLUMN_WIND too: how strongly each answers the wind, where 1 is usual. */
 
 #endif

@@ -1,0 +1,1 @@
+tarn_add_plugin(plant plant.c skeleton.c components.c shade.c canvas.c textures.c)
