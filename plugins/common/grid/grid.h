@@ -1,0 +1,71 @@
+/* What the importers share: reading a grid between its samples, and knowing whose file is whose.
+ * Link tarn_grid. */
+#ifndef GRID_H
+#define GRID_H
+
+#include <math.h>
+#include <tarn/interpolate.h>
+
+/* Packed rows, north first. */
+typedef struct grid {
+    float *values;
+    int32_t width, height;
+} grid;
+
+/* A place along one side of a grid: a sample, and how far on toward the next. */
+typedef struct grid_place {
+    int32_t index;
+    float share;
+} grid_place;
+
+/* Holds a coordinate within `count` samples. It is taken to the nearest 65536th, so that a position
+ * which should be on a sample is on it in spite of rounding. */
+static inline grid_place grid_locate(double coordinate, int32_t count)
+{
+    enum { STEPS = 65536 };
+    int64_t steps = (int64_t)(tarn_clamp(coordinate, 0, count - 1) * STEPS + 0.5);
+    return (grid_place){(int32_t)(steps / STEPS), (float)(steps % STEPS) / STEPS};
+}
+
+static inline int32_t grid_hold(int32_t index, int32_t count)
+{
+    return index < 0 ? 0 : index < count ? index : count - 1;
+}
+
+/* A Catmull-Rom curve from `from` to `to`. Its slopes are limited, after Fritsch and Carlson (1980), so
+ * that it stays between the two: cliffs do not ring, and no height is new highest or lowest. */
+static inline float grid_curve(float before, float from, float to, float after, float share)
+{
+    float rise = to - from;
+    float sign = rise < 0 ? -1.0F : 1.0F;
+    float size = rise * sign;
+    float slopes[2] = {(from - before) * sign, (after - to) * sign};
+    for (int i = 0; i < 2; i++) {
+        float limit = 3 * (slopes[i] < size ? slopes[i] : size);
+        float mean = 0.5F * (slopes[i] + size);
+        slopes[i] = limit <= 0 ? 0 : mean < limit ? mean : limit;
+    }
+    float cubic = slopes[0] + slopes[1] - 2 * size;
+    float square = size - slopes[0] - cubic;
+    return share == 0 ? from : from + sign * share * (slopes[0] + share * (square + share * cubic));
+}
+
+/* The value at a place along one row. Beyond the ends, the end samples repeat. */
+static inline float grid_along(const float *row, int32_t count, grid_place x)
+{
+    return grid_curve(row[grid_hold(x.index - 1, count)], row[x.index], row[grid_hold(x.index + 1, count)],
+                      row[grid_hold(x.index + 2, count)], x.share);
+}
+
+static inline float *grid_row(const grid *source, int32_t row)
+{
+    return source->values + (size_t)grid_hold(row, source->height) * (size_t)source->width;
+}
+
+float grid_sample(const grid *source, grid_place x, grid_place y);
+
+/* Whether a file's name says that it is for `image`, or for `dem`. */
+bool grid_is_image_file(const char *path);
+bool grid_is_dem_file(const char *path);
+
+#endif

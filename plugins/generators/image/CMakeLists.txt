@@ -1,0 +1,13 @@
+tarn_add_plugin(image image.c image_file.c image_raw.c image_exr.c image_decode.c)
+target_link_libraries(image PRIVATE tarn_grid tarn_png_read)
+
+find_path(OPENEXR_INCLUDE_DIR openexr.h PATH_SUFFIXES OpenEXR)
+find_path(IMATH_INCLUDE_DIR ImathConfig.h PATH_SUFFIXES Imath)
+find_library(OPENEXR_CORE_LIBRARY OpenEXRCore)
+if(OPENEXR_INCLUDE_DIR AND IMATH_INCLUDE_DIR AND OPENEXR_CORE_LIBRARY)
+  target_include_directories(image SYSTEM PRIVATE "${OPENEXR_INCLUDE_DIR}" "${IMATH_INCLUDE_DIR}")
+  target_link_libraries(image PRIVATE "${OPENEXR_CORE_LIBRARY}")
+  target_compile_definitions(image PRIVATE HAVE_OPENEXR)
+else()
+  message(STATUS "image will not read EXR: that needs libopenexr-dev")
+endif()
