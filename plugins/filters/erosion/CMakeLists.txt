@@ -1,0 +1,1 @@
+tarn_add_plugin(erosion erosion.c level.c erosion.kernel)

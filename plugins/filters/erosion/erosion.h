@@ -1,0 +1,35 @@
+/* What the node's declaration (erosion.c) and its work on one level (level.c) share. */
+#ifndef EROSION_H
+#define EROSION_H
+
+#include <tarn/plugin.h>
+
+typedef struct erosion {
+    tarn_input in, mask;
+    double strength, feature_size, detail, talus_angle, deposition;
+    tarn_varying hardness, rainfall;
+} erosion;
+
+enum { PORT_HEIGHT, PORT_FLOW, PORT_WEAR, PORT_DEPOSIT, PORT_CARRIED };
+
+/* What a level hands to the next finer one. */
+enum {
+    CARRIED_CHANGE,   /* metres added to the input */
+    CARRIED_WATER,    /* metres of slope that drain through a unit of width */
+    CARRIED_SEDIMENT, /* metres of loose cover */
+    CARRIED_MUD,      /* load for each unit of water */
+    CARRIED_CHANNELS
+};
+
+/* A step reaches one sample, and so do the two kernels before the steps and the one after. */
+enum { STEPS = 28, HALO = STEPS + 3, WORK_PLANES = 9 };
+
+/* How strongly a level is eroded: 0 on levels too coarse for the largest feature, else up to 1. */
+double erosion_level_weight(const tarn_call *call, int32_t level);
+
+/* The samples of the next coarser level that a region is refined from. */
+tarn_region erosion_parent_region(tarn_region region);
+
+tarn_status erosion_block(const tarn_call *call, const tarn_block *block);
+
+#endif
