@@ -1,0 +1,271 @@
+/* Tracing, smoothing and meandering channels, and finding those near a place. */
+#include "channels.h"
+
+#include <tarn/interpolate.h>
+#include <tarn/kernel.h>
+#include <tarn/noise.h>
+#include <tarn/resample.h>
+
+enum { NONE = -1, PIECES_TO_A_NODE = 3, CELLS_TO_A_PIECE = 24 };
+static const float BANK_REACH = 1.4F;  /* cells */
+static const float WIDEST = 2;         /* cells, from the middle to the bank */
+static const float BANK_SLOPE = 0.05F; /* of the land that leads down to a channel */
+static const float DEPTH_TO_HALF_WIDTH = 0.2F;
+static const double BEND_IN_WIDTHS = 7;  /* the length of one bend */
+static const double SHORTEST_BEND = 3.5; /* cells */
+static const double STEEPEST_MEANDER = 0.06;
+
+/* A cell of a channel. Nodes are listed upstream first. */
+typedef struct node {
+    float x, y, new_x, new_y;
+    float bed, half_width, area;
+    float phase;          /* bends between it and the mouth */
+    int32_t below, above; /* its receiver and its largest donor, or itself */
+} node;
+
+size_t channels_bytes(const survey *lattice, double share)
+{
+    size_t piece = sizeof(channel_piece) + CELLS_TO_A_PIECE * sizeof(int32_t);
+    double for_a_cell = 2 * sizeof(int32_t) + share * (double)(sizeof(node) + PIECES_TO_A_NODE * piece);
+    return (size_t)(for_a_cell * lattice->count);
+}
+
+static void link_nodes(const channel_plan *plan, node *nodes, int32_t *node_of)
+{
+    const drainage *flow = plan->flow;
+    double spacing = plan->lattice->spacing;
+    int32_t count = 0;
+    for (int32_t i = 0; i < flow->count; i++) {
+        int32_t cell = flow->order[i];
+        node_of[cell] = plan->bed[cell] == CHANNEL_NONE ? NONE : count++;
+    }
+    for (int32_t i = 0; i < count; i++) {
+        nodes[i] = (node){.above = i, .below = i};
+    }
+    for (int32_t cell = 0; cell < flow->count; cell++) {
+        if (node_of[cell] == NONE) {
+            continue;
+        }
+        node *at = &nodes[node_of[cell]];
+        int32_t row = cell / flow->width;
+        at->x = (float)(cell - row * flow->width);
+        at->y = (float)row;
+        at->bed = plan->bed[cell];
+        at->area = (float)(flow->area[cell] * spacing * spacing);
+        at->half_width = fminf((float)(0.5 * plan->width * tarn_pow(at->area * 1e-6, 0.4) / spacing), WIDEST);
+        int32_t below = node_of[drainage_receiver(flow, cell)];
+        at->below = below == NONE ? node_of[cell] : below;
+    }
+    for (int32_t i = 0; i < count; i++) {
+        node *below = &nodes[nodes[i].below];
+        if (below->above == nodes[i].below || nodes[i].area > nodes[below->above].area) {
+            below->above = i;
+        }
+    }
+}
+
+static void move_nodes(node *nodes, int32_t count)
+{
+    for (int32_t i = 0; i < count; i++) {
+        nodes[i].x = nodes[i].new_x;
+        nodes[i].y = nodes[i].new_y;
+    }
+}
+
+static void smooth_nodes(node *nodes, int32_t count)
+{
+    for (int32_t i = 0; i < count; i++) {
+        node *at = &nodes[i];
+        at->new_x = 0.5F * at->x + 0.25F * (nodes[at->above].x + nodes[at->below].x);
+        at->new_y = 0.5F * at->y + 0.25F * (nodes[at->above].y + nodes[at->below].y);
+    }
+    move_nodes(nodes, count);
+}
+
+/* Swings gentle reaches from side to side, as far as the valley floor has room. */
+static void meander_nodes(const channel_plan *plan, uint64_t seed, node *nodes, int32_t count)
+{
+    const survey *lattice = plan->lattice;
+    tarn_grid ground = {plan->ground, lattice->width, lattice->height, 0};
+    for (int32_t i = count - 1; i >= 0; i--) {
+        node *at = &nodes[i];
+        const node *above = &nodes[at->above];
+        const node *below = &nodes[at->below];
+        double dx = below->x - above->x;
+        double dy = below->y - above->y;
+        double length = sqrt(dx * dx + dy * dy) + 1e-3;
+        double bend = fmax(BEND_IN_WIDTHS * 2 * at->half_width, SHORTEST_BEND);
+        double pace = 1 + 0.7 * tarn_noise2(seed, at->x / (2 * bend), at->y / (2 * bend));
+        at->phase = below->phase + (float)(0.5 * length * pace / bend);
+        double slope = (above->bed - below->bed) / (length * lattice->spacing);
+        double vigour = 1 + 1.2 * tarn_noise2(seed + 1, at->x / (3 * bend), at->y / (3 * bend));
+        double swing = plan->meander * bend * vigour * tarn_smoothstep(STEEPEST_MEANDER, 0, slope) *
+                       tarn_sin(TARN_PI * at->phase) / length;
+        double here = tarn_grid_bilinear(&ground, at->x, at->y);
+        double allowed = here + 2 * BANK_SLOPE * lattice->spacing;
+        for (int tries = 0; tries < 8; tries++) {
+            bool room = tarn_grid_bilinear(&ground, at->x - dy * swing, at->y + dx * swing) <= allowed;
+            swing *= room ? 1 : 0.7;
+        }
+        at->new_x = (float)(at->x - dy * swing);
+        at->new_y = (float)(at->y + dx * swing);
+    }
+    move_nodes(nodes, count);
+}
+
+typedef struct curve_point {
+    float x, y, bed;
+} curve_point;
+
+static curve_point between(curve_point from, curve_point to, float share)
+{
+    return (curve_point){tarn_mixf(from.x, to.x, share), tarn_mixf(from.y, to.y, share),
+                         tarn_mixf(from.bed, to.bed, share)};
+}
+
+static curve_point point_of(const node *at)
+{
+    return (curve_point){at->x, at->y, at->bed};
+}
+
+/* A node's stretch of a quadratic B-spline. A tributary ends where its river's next stretch does. */
+static void cut_pieces(const node *nodes, int32_t index, channel_piece *pieces)
+{
+    const node *at = &nodes[index];
+    const node *below = &nodes[at->below];
+    curve_point middle = point_of(at);
+    curve_point start = between(point_of(&nodes[at->above]), middle, 0.5F);
+    curve_point end = below->above == index ? between(middle, point_of(below), 0.5F)
+                                            : between(point_of(below), point_of(&nodes[below->below]), 0.5F);
+    float taper = at->above == index ? 0.5F : 1;
+    curve_point from = start;
+    for (int32_t i = 0; i < PIECES_TO_A_NODE; i++) {
+        float share = (float)(i + 1) / PIECES_TO_A_NODE;
+        curve_point to = between(between(start, middle, share), between(middle, end, share), share);
+        float dx = to.x - from.x;
+        float dy = to.y - from.y;
+        pieces[i] = (channel_piece){
+            .x = from.x,
+            .y = from.y,
+            .dx = dx,
+            .dy = dy,
+            .per_length_squared = 1 / (dx * dx + dy * dy + 1e-9F),
+            .bed = from.bed,
+            .fall = from.bed - to.bed,
+            .half_width = at->half_width * taper + 1e-6F,
+            .reach = BANK_REACH + at->half_width,
+            .area = at->area,
+        };
+        from = to;
+    }
+}
+
+/* With no `near`, counts the pieces of each cell into `first`; with it, lists them, counting down. */
+static void file_pieces(const survey *lattice, const channel_piece *pieces, int32_t count, int32_t *first,
+                        int32_t *near)
+{
+    for (int32_t i = 0; i < count; i++) {
+        const channel_piece *piece = &pieces[i];
+        float x = piece->x + 0.5F * piece->dx;
+        float y = piece->y + 0.5F * piece->dy;
+        float radius = piece->reach + 0.5F / sqrtf(piece->per_length_squared);
+        int32_t west = (int32_t)fmaxf(x - radius, 0);
+        int32_t east = (int32_t)fminf(x + radius, (float)(lattice->width - 1));
+        int32_t south = (int32_t)fminf(y + radius, (float)(lattice->height - 1));
+        for (int32_t row = (int32_t)fmaxf(y - radius, 0); row <= south; row++) {
+            for (int32_t cell = row * lattice->width + west; cell <= row * lattice->width + east; cell++) {
+                if (near) {
+                    near[--first[cell]] = i;
+                } else {
+                    first[cell]++;
+                }
+            }
+        }
+    }
+}
+
+static tarn_status store_pieces(const tarn_call *call, const survey *lattice, const node *nodes, int32_t count,
+                                tarn_table *built)
+{
+    int32_t total = count * PIECES_TO_A_NODE;
+    tarn_column *pieces = tarn_add_column(call, built, "channel.piece", TARN_F32,
+                                          sizeof(channel_piece) / sizeof(float), (size_t)total + 1);
+    tarn_column *starts = tarn_add_column(call, built, "channel.first", TARN_I32, 1, (size_t)lattice->count + 1);
+    if (!pieces || !starts) {
+        return TARN_NO_MEMORY;
+    }
+    for (int32_t i = 0; i < count; i++) {
+        cut_pieces(nodes, i, (channel_piece *)pieces->data + i * PIECES_TO_A_NODE);
+    }
+    int32_t *first = starts->data;
+    file_pieces(lattice, pieces->data, total, first, NULL);
+    for (int32_t cell = 0; cell < lattice->count; cell++) {
+        if (__builtin_add_overflow(first[cell], first[cell + 1], &first[cell + 1])) {
+            return tarn_fail(call, "has too many channels to hold; make 'resolution' larger");
+        }
+    }
+    tarn_column *near = tarn_add_column(call, built, "channel.near", TARN_I32, 1, (size_t)first[lattice->count] + 1);
+    if (!near) {
+        return TARN_NO_MEMORY;
+    }
+    file_pieces(lattice, pieces->data, total, first, near->data);
+    return TARN_OK;
+}
+
+tarn_status channels_build(const tarn_call *call, const channel_plan *plan, tarn_table *built)
+{
+    int32_t count = 0;
+    for (int32_t cell = 0; cell < plan->lattice->count; cell++) {
+        count += plan->bed[cell] != CHANNEL_NONE;
+    }
+    node *nodes = tarn_scratch(call, ((size_t)count + 1) * sizeof *nodes);
+    int32_t *node_of = tarn_scratch(call, (size_t)plan->lattice->count * sizeof *node_of);
+    if (!nodes || !node_of) {
+        return TARN_NO_MEMORY;
+    }
+    link_nodes(plan, nodes, node_of);
+    smooth_nodes(nodes, count);
+    if (plan->meander > 0) {
+        smooth_nodes(nodes, count);
+        meander_nodes(plan, call->seed, nodes, count);
+        smooth_nodes(nodes, count);
+    }
+    return store_pieces(call, plan->lattice, nodes, count, built);
+}
+
+channels channels_in(const tarn_table *built, const survey *lattice)
+{
+    return (channels){tarn_table_find(built, "channel.piece")->data, tarn_table_find(built, "channel.first")->data,
+                      tarn_table_find(built, "channel.near")->data, (float)lattice->spacing};
+}
+
+channel_sample channels_at(const channels *network, const survey_place *place)
+{
+    channel_sample sample = {0};
+    float weights = 1e-30F;
+    for (int32_t i = network->first[place->cell]; i < network->first[place->cell + 1]; i++) {
+        const channel_piece *piece = &network->pieces[network->near[i]];
+        float x = place->x - piece->x;
+        float y = place->y - piece->y;
+        float along = tarn_clampf((x * piece->dx + y * piece->dy) * piece->per_length_squared, 0, 1);
+        x -= along * piece->dx;
+        y -= along * piece->dy;
+        float squared = x * x + y * y;
+        if (squared >= piece->reach * piece->reach) {
+            continue;
+        }
+        float distance = sqrtf(squared);
+        float hold = tarn_smoothf((piece->reach - distance) * (1 / BANK_REACH));
+        float water = tarn_smoothf(1.5F - distance / piece->half_width);
+        float rise = BANK_SLOPE * distance - DEPTH_TO_HALF_WIDTH * piece->half_width * water;
+        /* The nearest piece all but decides the height, yet there is no step where another takes over. */
+        float weight = hold / ((squared + 0.01F) * (squared + 0.01F));
+        sample.height += weight * (piece->bed - along * piece->fall + rise * network->spacing);
+        weights += weight;
+        sample.hold = tarn_maxf(sample.hold, hold);
+        sample.water = tarn_maxf(sample.water, water);
+        sample.area = tarn_maxf(sample.area, water * piece->area);
+    }
+    sample.height /= weights;
+    return sample;
+}
