@@ -61,7 +61,7 @@ static level_args level_constants(const tarn_call *call, tarn_region region)
         .spacing = (float)spacing,
         .per_metre = (float)(1 / spacing),
         .weight = (float)(node->strength * erosion_level_weight(call, region.level)),
-        .talus = (float)tarn_tan(tarn_radians(node->talus_angle)),
+        .talus = (float)tarn_tan(tarn_radians(node->talus)),
         .settle = (float)(node->deposition * K("settle", 4)),
         K("bump", 0.6), K("vein", 0.8), K("q0", 1.2), K("qmax", 6), K("cut", 0.03), K("stand", 0.5), K("fall", 0.15),
         K("rise", 0.3), K("smooth", 0.04), K("creep", 0.002), K("cover", 5), K("pit", 0.5), K("gentle", 1.3), K("k13", 1), K("k14", 0), K("k15", 0),

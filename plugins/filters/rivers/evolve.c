@@ -1,0 +1,113 @@
+/* Grows a river network from coarse to fine. Rivers cut down while uplift gives back, smoothly, what the
+ * land has lost, so the large shapes stay and valleys and ridges take the place of the small ones. */
+#include <float.h>
+#include <tarn/interpolate.h>
+#include <tarn/noise.h>
+#include <tarn/resample.h>
+
+#include "incise.h"
+#include "rivers.h"
+
+typedef struct stage {
+    survey lattice;
+    int32_t halvings;
+    float *target, *uplift;
+    incise_rock *rock;
+} stage;
+
+static void survey_rock(const landscape *land, const stage *now)
+{
+    const rivers *node = land->call->params;
+    const survey *lattice = &now->lattice;
+    uint64_t seed = land->call->seed;
+    double talus = tarn_tan(tarn_radians(node->talus));
+    double soft = K("r_soft", 0.15), vary = K("r_vary", 1.5), tv = K("r_tv", 0.6), fine = K("r_fine", 1);
+    for (int32_t row = 0; row < lattice->height; row++) {
+        double y = (lattice->north + row * lattice->spacing) / node->feature_size;
+        for (int32_t column = 0; column < lattice->width; column++) {
+            double x = (lattice->west + column * lattice->spacing) / node->feature_size;
+            int32_t cell = row * lattice->width + column;
+            int32_t source = (row * land->lattice.width + column) << now->halvings;
+            double hardness = tarn_clamp(land->hardness[source], 0, 1);
+            double broad = tarn_noise2(seed, 0.8 * x + 0.6 * y, 0.8 * y - 0.6 * x);
+            double narrow = tarn_noise2(seed + 1, 3.9 * x - 2.1 * y, 3.9 * y + 2.1 * x);
+            double grain = 1 + 0.25 * vary * (broad + fine * narrow);
+            now->target[cell] = land->given[source];
+            now->rock[cell].softness = (float)(soft * node->strength * (2 - 2 * hardness) * grain * grain * grain * grain);
+            now->rock[cell].steepest = (float)(talus * lattice->spacing * (0.5 + hardness) * (1 - tv * 0.5 * (broad + narrow)));
+        }
+    }
+}
+
+/* Carries the coarser stage's heights over, with the input's own detail and some roughness. */
+static void begin_stage(const landscape *land, const stage *now, bool first)
+{
+    const survey *lattice = &now->lattice;
+    survey coarse = survey_halved(lattice, 1);
+    tarn_grid change = {now->uplift, coarse.width, coarse.height, 0};
+    float rough = K("r_rough", 0.05);
+    for (int32_t row = 0; row < lattice->height; row++) {
+        for (int32_t column = 0; column < lattice->width; column++) {
+            int32_t cell = row * lattice->width + column;
+            double inherited = first ? 0 : tarn_grid_bilinear(&change, 0.5 * column, 0.5 * row);
+            double bump = tarn_random_signed(tarn_random1(land->call->seed + (uint64_t)now->halvings, cell));
+            bool edge = row == 0 || column == 0 || row == lattice->height - 1 || column == lattice->width - 1;
+            double height = now->target[cell] + inherited + rough * bump * lattice->spacing;
+            land->heights[cell] = edge || now->target[cell] <= land->sea_level ? now->target[cell] : (float)height;
+        }
+    }
+}
+
+static void raise_land(const landscape *land, const stage *now)
+{
+    const rivers *node = land->call->params;
+    const survey *lattice = &now->lattice;
+    float *heights = land->heights;
+    for (int32_t cell = 0; cell < lattice->count; cell++) {
+        now->uplift[cell] = now->target[cell] - heights[cell];
+    }
+    survey_blur(lattice, now->uplift, (float)(K("r_blur", 0.3) * node->feature_size / lattice->spacing));
+    float gain = K("r_gain", 0.3), least = (float)(K("r_least", 0.01) * lattice->spacing), creep = K("r_creep", 0.02);
+    int32_t width = lattice->width;
+    for (int32_t row = 1; row < lattice->height - 1; row++) {
+        for (int32_t cell = row * width + 1; cell < (row + 1) * width - 1; cell++) {
+            float around = heights[cell - 1] + heights[cell + 1] + heights[cell - width] + heights[cell + width];
+            float lift = gain * now->uplift[cell];
+            now->uplift[cell] = (lift > least ? lift : least) + creep * (around - 4 * heights[cell]);
+        }
+    }
+    for (int32_t row = 1; row < lattice->height - 1; row++) {
+        for (int32_t cell = row * width + 1; cell < (row + 1) * width - 1; cell++) {
+            heights[cell] += now->target[cell] > land->sea_level ? now->uplift[cell] : 0;
+        }
+    }
+}
+
+tarn_status rivers_evolve(landscape *land)
+{
+    const tarn_call *call = land->call;
+    const int32_t steps[] = {(int32_t)K("r_s0", 12), (int32_t)K("r_s1", 25), (int32_t)K("r_s2", 50), (int32_t)K("r_s3", 60)};
+    stage now = {.target = land->spare[0], .uplift = land->spare[1]};
+    now.rock = tarn_scratch(call, (size_t)land->lattice.count * sizeof *now.rock);
+    if (!now.rock) {
+        return TARN_NO_MEMORY;
+    }
+    for (now.halvings = SURVEY_HALVINGS; now.halvings >= 0; now.halvings--) {
+        now.lattice = survey_halved(&land->lattice, now.halvings);
+        land->flow = drainage_in(land->routing, now.lattice.width, now.lattice.height, call->simd);
+        survey_rock(land, &now);
+        begin_stage(land, &now, now.halvings == SURVEY_HALVINGS);
+        for (int32_t step = 0; step < steps[now.halvings]; step++) {
+            if (tarn_cancelled(call)) {
+                return TARN_CANCELLED;
+            }
+            drainage_rules rules = {land->sea_level, K("r_jit", 0.5), (uint32_t)tarn_random1(call->seed, now.halvings + 4 * step * (int)K("r_dyn", 0))};
+            raise_land(land, &now);
+            incise(&land->flow, rules, now.rock, land->heights);
+        }
+        for (int32_t cell = 0; cell < now.lattice.count; cell++) {
+            now.uplift[cell] = land->heights[cell] - now.target[cell];
+        }
+    }
+    return TARN_OK;
+}

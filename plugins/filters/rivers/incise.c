@@ -1,0 +1,20 @@
+/* The implicit stream power step of Braun and Willett, "A very efficient O(n), implicit and parallel
+ * method to solve the stream power equation" (2013), with a limit on the slope. */
+#include "incise.h"
+
+#include <math.h>
+
+void incise(drainage *flow, drainage_rules rules, const incise_rock *rock, float *heights)
+{
+    drainage_route(flow, heights, rules);
+    const drainage grid = *flow;
+    for (int32_t i = grid.count - 1; i >= 0; i--) {
+        int32_t cell = grid.order[i];
+        float run = drainage_run(grid.way[cell]);
+        float kept = run / (run + rock[cell].softness * sqrtf(grid.area[cell]));
+        float below = heights[drainage_receiver(&grid, cell)];
+        float drop = (heights[cell] - below) * kept;
+        float most = rock[cell].steepest * run;
+        heights[cell] = below + (drop < most ? drop : most);
+    }
+}

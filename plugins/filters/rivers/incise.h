@@ -1,0 +1,16 @@
+/* One step of river incision. */
+#ifndef INCISE_H
+#define INCISE_H
+
+#include "drainage.h"
+
+/* What a cell is made of, for one step. */
+typedef struct incise_rock {
+    float softness; /* the share of its drop that it loses if it drains only itself */
+    float steepest; /* the largest drop to a neighbour on an axis that it can stand, in metres */
+} incise_rock;
+
+/* Routes water over the heights, then wears them down by the root of the drained area times the slope. */
+void incise(drainage *flow, drainage_rules rules, const incise_rock *rock, float *heights);
+
+#endif

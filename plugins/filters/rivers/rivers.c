@@ -1,0 +1,151 @@
+/* A river network for a whole area: valleys and ridges from a simulation on a coarse lattice, applied as
+ * a smooth difference, and the rivers themselves as curves. */
+#include "rivers.h"
+
+#include <float.h>
+#include <tarn/kernel.h>
+
+static const tarn_param params[] = {
+    TARN_INPUT(rivers, in, .required = true, .help = "The large shapes of the land"),
+    SURVEY_PARAMS(rivers, 32),
+    TARN_NUMBER(rivers, strength, .fallback = 1, .max = 4, .help = "How far rivers have cut the land down"),
+    TARN_NUMBER(rivers, feature_size, .fallback = 3000, .min = 10, .max = 1e6, .unit = "m",
+                .help = "Shapes larger than this are kept; smaller ones give way to valleys and ridges"),
+    TARN_VARYING(rivers, hardness, .fallback = 0.5, .max = 1, .help = "Harder rock wears less and stands steeper"),
+    TARN_NUMBER(rivers, talus, .fallback = 38, .min = 5, .max = 80, .unit = "degrees",
+                .help = "The slope of the steepest valley sides, at middling hardness"),
+    TARN_NUMBER(rivers, floors, .fallback = 1, .max = 10,
+                .help = "Depth of sediment in the valleys, and so the width of their floors"),
+    TARN_NUMBER(rivers, source_area, .fallback = 0.5, .min = 1e-4, .max = 1e6, .unit = "km2",
+                .help = "The land that must drain to a place for a river to begin there"),
+    TARN_NUMBER(rivers, width, .fallback = 6, .min = 0.1, .max = 1000, .unit = "m",
+                .help = "Of a river that drains one square kilometre; larger rivers are wider"),
+    TARN_NUMBER(rivers, meander, .fallback = 0.5, .max = 1, .help = "How much rivers wind on gentle floors"),
+    TARN_NUMBER(rivers, sea_level, .optional = true, .min = -1e6, .max = 1e6, .unit = "m",
+                .help = "Rivers end at this height; without it they run to the edge of the area"),
+    TARN_INPUT(rivers, mask, .help = "Fades the effect: 0 keeps the input, 1 carves fully"),
+    {0},
+};
+
+enum { PORT_HEIGHT, PORT_AREA, PORT_MASK, PORT_FLOOR, PORT_COUNT };
+
+static const tarn_port outputs[] = {
+    [PORT_HEIGHT] = {"height", TARN_HEIGHT, .help = "The land with its valleys"},
+    [PORT_AREA] = {"area", TARN_SCALAR, .help = "Square kilometres that drain through each place"},
+    [PORT_MASK] = {"mask", TARN_MASK, .help = "1 in the rivers, 0 on their banks"},
+    [PORT_FLOOR] = {"floor", TARN_MASK, .help = "1 on the level floors of valleys"},
+    {0},
+};
+
+/* What the table holds for each cell. */
+enum { CELL_CHANGE, CELL_GIVEN, CELL_FLOOR, CELL_AREA, CELL_VALUES };
+enum { BUILD_PLANES = 5, ROCK_PLANES = 2 };
+
+static tarn_status prepare(const tarn_call *call, tarn_setup *setup)
+{
+    const rivers *node = call->params;
+    TARN_TRY(survey_check(call, &node->area));
+    survey lattice = survey_of(&node->area);
+    double river_share = fmin(lattice.spacing * 1e-3 / sqrt(node->source_area), 0.25);
+    setup->build_bytes = drainage_bytes(lattice.width, lattice.height) + channels_bytes(&lattice, river_share) +
+                         (size_t)lattice.count * (BUILD_PLANES + ROCK_PLANES + CELL_VALUES) * sizeof(float);
+    return TARN_OK;
+}
+
+static void build_needs(const tarn_call *call, tarn_needs *needs)
+{
+    const rivers *node = call->params;
+    survey lattice = survey_of(&node->area);
+    tarn_need(needs, node->in, survey_region(call, &lattice));
+    tarn_need(needs, node->hardness.input, survey_region(call, &lattice));
+}
+
+static tarn_status open_landscape(const tarn_call *call, const tarn_block *block, landscape *land)
+{
+    const rivers *node = call->params;
+    survey lattice = survey_of(&node->area);
+    size_t count = (size_t)lattice.count;
+    float *planes = tarn_scratch(call, BUILD_PLANES * count * sizeof *planes);
+    void *routing = tarn_scratch(call, drainage_bytes(lattice.width, lattice.height));
+    if (!planes || !routing) {
+        return TARN_NO_MEMORY;
+    }
+    *land = (landscape){
+        .call = call,
+        .lattice = lattice,
+        .sea_level = tarn_is_set(node->sea_level) ? (float)node->sea_level : -FLT_MAX,
+        .given = planes,
+        .hardness = planes + count,
+        .heights = planes + 2 * count,
+        .spare = {planes + 3 * count, planes + 4 * count},
+        .routing = routing,
+    };
+    survey_read(call, block, &lattice, (tarn_varying){.input = node->in}, land->given);
+    survey_read(call, block, &lattice, node->hardness, land->hardness);
+    return TARN_OK;
+}
+
+static tarn_status build(const tarn_call *call, const tarn_block *block, tarn_table *built)
+{
+    const rivers *node = call->params;
+    landscape land;
+    TARN_TRY(open_landscape(call, block, &land));
+    TARN_TRY(rivers_evolve(&land));
+    float *floor = land.spare[0];
+    float *bed = land.spare[1];
+    rivers_lay_floors(&land, floor, bed);
+
+    tarn_column *column = tarn_add_column(call, built, "cells", TARN_F32, CELL_VALUES, (size_t)land.lattice.count);
+    if (!column) {
+        return TARN_NO_MEMORY;
+    }
+    survey_values *cells = column->data;
+    float cell_area = (float)(land.lattice.spacing * land.lattice.spacing * 1e-6);
+    for (int32_t cell = 0; cell < land.lattice.count; cell++) {
+        /* A river's own area comes from its curve, which need not pass through this cell. */
+        float area = bed[cell] == CHANNEL_NONE ? land.flow.area[cell] * cell_area : cell_area;
+        cells[cell] = (survey_values){land.heights[cell] - land.given[cell], land.given[cell], floor[cell], area};
+    }
+    channel_plan plan = {&land.lattice, &land.flow, land.heights, bed, node->meander, node->width};
+    return channels_build(call, &plan, built);
+}
+
+static void apply(const survey_values cell, channel_sample river, float given, float fade, float *results)
+{
+    float buried = cell[CELL_FLOOR] * (given - cell[CELL_GIVEN]);
+    float height = tarn_mixf(given + cell[CELL_CHANGE] - buried, river.height, river.hold);
+    results[PORT_HEIGHT] = tarn_mixf(given, height, fade);
+    results[PORT_AREA] = fade * tarn_maxf(cell[CELL_AREA], river.area * 1e-6F);
+    results[PORT_MASK] = fade * river.water;
+    results[PORT_FLOOR] = fade * tarn_minf(cell[CELL_FLOOR], 1);
+}
+
+static tarn_status at_points(const tarn_call *call, const tarn_points *points)
+{
+    const rivers *node = call->params;
+    survey lattice = survey_of(&node->area);
+    const survey_values *cells = tarn_table_find(call->built, "cells")->data;
+    channels network = channels_in(call->built, &lattice);
+    for (size_t i = 0; i < points->count; i++) {
+        float given = points->in[node->in][i];
+        float results[PORT_COUNT] = {[PORT_HEIGHT] = given};
+        survey_place place;
+        if (survey_locate(&lattice, points->x[i], points->y[i], &place)) {
+            float mask = tarn_clampf(tarn_varying_at((tarn_varying){1, node->mask}, points, i), 0, 1);
+            apply(survey_smooth(&lattice, cells, &place), channels_at(&network, &place), given,
+                  mask * place.fade, results);
+        }
+        for (int port = 0; port < PORT_COUNT; port++) {
+            if (points->out[port]) {
+                points->out[port][i] = results[port];
+            }
+        }
+    }
+    return TARN_OK;
+}
+
+TARN_PLUGIN(TARN_NODE(rivers, .kind = TARN_FILTER,
+                      .help = "Turns rough shapes into mountains and valleys that drain through a river network\n\n"
+                              "It works on one area, whatever the world's size. Follow it with `erosion`.",
+                      .params = params, .outputs = outputs, .prepare = prepare, .build_needs = build_needs,
+                      .build = build, .points = at_points));
