@@ -234,7 +234,9 @@ static void accumulate(const drainage *flow)
     memset(grid.donors, 0, (size_t)grid.count);
     for (int32_t cell = 0; cell < grid.count; cell++) {
         grid.area[cell] = 1;
-        grid.donors[drainage_receiver(&grid, cell)] += grid.way[cell] != DRAINAGE_OUTLET;
+        if (grid.way[cell] != DRAINAGE_OUTLET) {
+            grid.donors[drainage_receiver(&grid, cell)]++;
+        }
     }
     int32_t listed = 0;
     for (int32_t source = 0; source < grid.count; source++) {

@@ -3,6 +3,7 @@
 #include "rivers.h"
 
 #include <float.h>
+#include <math.h>
 #include <tarn/kernel.h>
 
 static const tarn_param params[] = {

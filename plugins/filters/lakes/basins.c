@@ -1,0 +1,212 @@
+/* Finds the depressions of a lattice, cuts their outlets, silts and floods them, and spreads moisture. */
+#include <math.h>
+#include <tarn/kernel.h>
+
+#include "lakes.h"
+
+enum { PLANES = 4 };
+static const float FAR = 1e15F;           /* metres: beyond any distance or height */
+static const float OUTLET_SLOPE = 0.001F; /* of the bed of a breach */
+static const float GORGE_SLOPE = 0.9F;    /* of its sides */
+static const double OUTLET_WIDTH = 6;     /* metres, where it drains a square kilometre */
+static const float DAMP_STREAM = 4e5F;    /* square metres: a stream of this area is half as moist as a lake */
+
+/* Each array has a value for every cell. */
+typedef struct basins {
+    const lakes *node;
+    survey lattice;
+    drainage flow;
+    float *ground;
+    float *spill;  /* of the depression that a cell lies in, or NO_LEVEL */
+    float *bottom; /* the lowest ground in that depression */
+    float *spare;
+    int32_t *members;
+} basins;
+
+size_t lakes_build_bytes(const lakes *node)
+{
+    survey lattice = survey_of(&node->area);
+    return drainage_bytes(lattice.width, lattice.height) + channels_bytes(&lattice, node->breach > 0 ? 0.03 : 0) +
+           (size_t)lattice.count * ((PLANES + CELL_VALUES) * sizeof(float) + sizeof(int32_t));
+}
+
+static bool is_flooded(const basins *land, int32_t cell)
+{
+    return drainage_fill_level(&land->flow, land->ground, cell) > land->ground[cell];
+}
+
+/* Visits the depression that holds a cell. No flooded cell lies on the border. */
+static void measure_depression(const basins *land, int32_t start)
+{
+    int32_t count = 1;
+    float bottom = land->ground[start];
+    land->members[0] = start;
+    land->bottom[start] = bottom;
+    for (int32_t i = 0; i < count; i++) {
+        for (int32_t way = 0; way < DRAINAGE_WAYS; way++) {
+            int32_t near = land->members[i] + land->flow.offsets[way];
+            if (land->bottom[near] == NO_LEVEL && is_flooded(land, near)) {
+                land->members[count++] = near;
+                land->bottom[near] = bottom;
+                bottom = tarn_minf(bottom, land->ground[near]);
+            }
+        }
+    }
+    bool counts = count * land->lattice.spacing * land->lattice.spacing >= land->node->min_area * 1e6;
+    float spill = counts ? drainage_fill_level(&land->flow, land->ground, start) : NO_LEVEL;
+    for (int32_t i = 0; i < count; i++) {
+        land->spill[land->members[i]] = spill;
+        land->bottom[land->members[i]] = bottom;
+    }
+}
+
+static void find_depressions(basins *land)
+{
+    drainage_route(&land->flow, land->ground, (drainage_rules){.sea_level = lakes_sea_level(land->node)});
+    for (int32_t cell = 0; cell < land->lattice.count; cell++) {
+        land->spill[cell] = NO_LEVEL;
+        land->bottom[cell] = NO_LEVEL;
+    }
+    for (int32_t cell = 0; cell < land->lattice.count; cell++) {
+        if (land->bottom[cell] == NO_LEVEL && is_flooded(land, cell)) {
+            measure_depression(land, cell);
+        }
+    }
+}
+
+/* Lowers each value to the least that any other gives, plus `rate` for each metre between the two and
+ * `climb` for each metre uphill. */
+static void spread(const basins *land, float *values, float rate, float climb)
+{
+    int32_t width = land->lattice.width;
+    float step = rate * (float)land->lattice.spacing;
+    for (int32_t sweep = 0; sweep < 4; sweep++) {
+        for (int32_t y = 1; y < land->lattice.height - 1; y++) {
+            int32_t row = sweep & 1 ? land->lattice.height - 1 - y : y;
+            for (int32_t x = 1; x < width - 1; x++) {
+                int32_t cell = row * width + (sweep == 1 || sweep == 2 ? width - 1 - x : x);
+                float least = values[cell];
+                TARN_UNROLL
+                for (int32_t way = 0; way < DRAINAGE_WAYS; way++) {
+                    int32_t near = cell + land->flow.offsets[way];
+                    float uphill = tarn_maxf(land->ground[cell] - land->ground[near], 0);
+                    least = tarn_minf(least, values[near] + step * drainage_run(way) + climb * uphill);
+                }
+                values[cell] = least;
+            }
+        }
+    }
+}
+
+/* Leaves in `spare` the beds that lead out of the depressions, wherever they lie below the ground. */
+static void plan_outlets(const basins *land)
+{
+    const drainage *flow = &land->flow;
+    float *bed = land->spare;
+    float fall = OUTLET_SLOPE * (float)land->lattice.spacing;
+    for (int32_t cell = 0; cell < flow->count; cell++) {
+        bed[cell] = CHANNEL_NONE;
+    }
+    for (int32_t i = 0; i < flow->count && land->node->breach > 0; i++) {
+        int32_t cell = flow->order[i];
+        int32_t below = drainage_receiver(flow, cell);
+        float level = bed[cell];
+        if (land->spill[cell] != NO_LEVEL) {
+            level = tarn_minf(level, tarn_maxf(land->ground[cell], land->spill[cell] - (float)land->node->breach));
+        }
+        /* A bed begins one cell before the cut and ends one after it, so that it opens at both ends. */
+        if (level < tarn_maxf(land->ground[cell], land->ground[below])) {
+            bed[cell] = level;
+            bed[below] = tarn_minf(bed[below], level - fall);
+        }
+    }
+}
+
+static tarn_status cut_outlets(const tarn_call *call, basins *land, survey_values *cells, tarn_table *built)
+{
+    plan_outlets(land);
+    channel_plan plan = {&land->lattice, &land->flow, land->ground, land->spare, 0, OUTLET_WIDTH};
+    TARN_TRY(channels_build(call, &plan, built));
+    if (land->node->breach == 0) {
+        return TARN_OK;
+    }
+    spread(land, land->spare, GORGE_SLOPE, 0);
+    for (int32_t cell = 0; cell < land->lattice.count; cell++) {
+        float lowered = tarn_minf(land->ground[cell], land->spare[cell]);
+        cells[cell][CELL_CUT] = land->ground[cell] - lowered;
+        land->ground[cell] = lowered;
+    }
+    find_depressions(land);
+    return TARN_OK;
+}
+
+static void store_levels(const basins *land, survey_values *cells)
+{
+    float fill = (float)land->node->fill;
+    for (int32_t cell = 0; cell < land->lattice.count; cell++) {
+        cells[cell][CELL_SILT_LEVEL] = NO_LEVEL;
+        cells[cell][CELL_WATER_LEVEL] = NO_LEVEL;
+    }
+    for (int32_t cell = 0; cell < land->lattice.count; cell++) {
+        float spill = land->spill[cell];
+        if (spill == NO_LEVEL) {
+            continue;
+        }
+        float silt = fill > 0 ? tarn_minf(land->bottom[cell] + fill, spill) : NO_LEVEL;
+        float water = silt < spill ? spill : NO_LEVEL;
+        for (int32_t way = 0; way <= DRAINAGE_WAYS; way++) {
+            survey_values *near = &cells[cell + land->flow.offsets[way]];
+            (*near)[CELL_SILT_LEVEL] = tarn_maxf((*near)[CELL_SILT_LEVEL], silt);
+            (*near)[CELL_WATER_LEVEL] = tarn_maxf((*near)[CELL_WATER_LEVEL], water);
+        }
+    }
+}
+
+static void store_moisture(const basins *land, survey_values *cells)
+{
+    const lakes *node = land->node;
+    float *distance = land->spare;
+    float cell_area = (float)(land->lattice.spacing * land->lattice.spacing);
+    for (int32_t cell = 0; cell < land->lattice.count; cell++) {
+        bool wet = land->spill[cell] != NO_LEVEL || land->ground[cell] <= lakes_sea_level(node);
+        float stream = (float)node->shore * sqrtf(DAMP_STREAM / (land->flow.area[cell] * cell_area));
+        distance[cell] = wet ? 0 : stream;
+    }
+    spread(land, distance, 1, DRYING_BY_HEIGHT);
+    for (int32_t cell = 0; cell < land->lattice.count; cell++) {
+        cells[cell][CELL_MOISTURE] = lakes_moisture(node, tarn_minf(distance[cell], FAR));
+    }
+}
+
+tarn_status lakes_build(const tarn_call *call, const tarn_block *block, tarn_table *built)
+{
+    const lakes *node = call->params;
+    survey lattice = survey_of(&node->area);
+    size_t count = (size_t)lattice.count;
+    float *planes = tarn_scratch(call, PLANES * count * sizeof *planes);
+    int32_t *members = tarn_scratch(call, count * sizeof *members);
+    void *routing = tarn_scratch(call, drainage_bytes(lattice.width, lattice.height));
+    tarn_column *column = tarn_add_column(call, built, "cells", TARN_F32, CELL_VALUES, count);
+    if (!planes || !members || !routing || !column) {
+        return TARN_NO_MEMORY;
+    }
+    basins land = {
+        .node = node,
+        .lattice = lattice,
+        .flow = drainage_in(routing, lattice.width, lattice.height, call->simd),
+        .ground = planes,
+        .spill = planes + count,
+        .bottom = planes + 2 * count,
+        .spare = planes + 3 * count,
+        .members = members,
+    };
+    survey_read(call, block, &lattice, (tarn_varying){.input = node->in}, land.ground);
+    find_depressions(&land);
+    TARN_TRY(cut_outlets(call, &land, column->data, built));
+    if (tarn_cancelled(call)) {
+        return TARN_CANCELLED;
+    }
+    store_levels(&land, column->data);
+    store_moisture(&land, column->data);
+    return TARN_OK;
+}

@@ -1,0 +1,36 @@
+/* What the lakes node's declaration (lakes.c) and its build (basins.c) share. */
+#ifndef LAKES_H
+#define LAKES_H
+
+#include <float.h>
+
+#include "channels.h"
+
+typedef struct lakes {
+    tarn_input in;
+    survey_area area;
+    double breach, fill, min_area, sea_level, shore;
+} lakes;
+
+/* What the table's column "cells" holds. The two levels cover a depression and the cells round it. */
+enum { CELL_CUT, CELL_MOISTURE, CELL_SILT_LEVEL, CELL_WATER_LEVEL, CELL_VALUES };
+#define NO_LEVEL (-FLT_MAX)
+
+/* A climb of one metre from water dries the land as much as this many metres on the level. */
+#define DRYING_BY_HEIGHT 8.0F
+
+static inline float lakes_sea_level(const lakes *node)
+{
+    return tarn_is_set(node->sea_level) ? (float)node->sea_level : NO_LEVEL;
+}
+
+static inline float lakes_moisture(const lakes *node, float metres_from_water)
+{
+    float far = metres_from_water / (float)node->shore;
+    return 1 / (1 + far * far);
+}
+
+size_t lakes_build_bytes(const lakes *node);
+tarn_status lakes_build(const tarn_call *call, const tarn_block *block, tarn_table *built);
+
+#endif
