@@ -2,8 +2,6 @@
 #ifndef LAKES_H
 #define LAKES_H
 
-#include <float.h>
-
 #include "channels.h"
 
 typedef struct lakes {
@@ -14,7 +12,7 @@ typedef struct lakes {
 
 /* What the table's column "cells" holds. The two levels cover a depression and the cells round it. */
 enum { CELL_CUT, CELL_MOISTURE, CELL_SILT_LEVEL, CELL_WATER_LEVEL, CELL_VALUES };
-#define NO_LEVEL (-FLT_MAX)
+#define NO_LEVEL (-1e30F)
 
 /* A climb of one metre from water dries the land as much as this many metres on the level. */
 #define DRYING_BY_HEIGHT 8.0F
