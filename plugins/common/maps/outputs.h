@@ -4,20 +4,34 @@
 
 #include <tarn/planes.h>
 
+static inline void planes_of(const tarn_field *field, int32_t channels, tarn_region region,
+                             tarn_plane *planes)
+{
+    for (int32_t channel = 0; channel < channels; channel++) {
+        planes[channel] = tarn_plane_of(field, channel, region);
+    }
+}
+
+/* Uncleared planes that last as long as the call. */
+static inline tarn_status scratch_planes(const tarn_call *call, tarn_region region, int32_t count,
+                                         tarn_plane *planes)
+{
+    const tarn_field *field = tarn_scratch_field(call, region, count);
+    if (!field) {
+        return TARN_NO_MEMORY;
+    }
+    planes_of(field, count, region, planes);
+    return TARN_OK;
+}
+
 /* One plane for each channel of an output; of scratch memory when nobody wants that output. */
 static inline tarn_status output_planes(const tarn_call *call, const tarn_block *block, int32_t port,
                                         int32_t channels, tarn_plane *planes)
 {
-    const tarn_field *field = block->outputs[port];
-    if (!field) {
-        field = tarn_scratch_field(call, block->region, channels);
+    if (!block->outputs[port]) {
+        return scratch_planes(call, block->region, channels, planes);
     }
-    if (!field) {
-        return TARN_NO_MEMORY;
-    }
-    for (int32_t channel = 0; channel < channels; channel++) {
-        planes[channel] = tarn_plane_of(field, channel, block->region);
-    }
+    planes_of(block->outputs[port], channels, block->region, planes);
     return TARN_OK;
 }
 
