@@ -12,6 +12,7 @@ typedef struct graph_node {
     tarn_call call;   /* what every call of this node starts from; `host` and `built` are left unset */
     tarn_setup setup; /* as `prepare` left it; `sampled` is never NULL */
     atomic_uint_fast64_t nanoseconds;
+    const struct config_value *entry; /* where the config describes it */
 } graph_node;
 
 struct tarn_graph {

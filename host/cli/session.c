@@ -1,0 +1,73 @@
+/* What surrounds a command's work: the GPU if it was asked for, a host or a module, and the trace. */
+#include "cli/cli.h"
+
+enum { REASON_BYTES = 512 };
+
+static const void *serve_extension(void *user, const char *name)
+{
+    (void)user;
+    char why_not[REASON_BYTES];
+    module_function find = module_find("render", "tarn_render_extension", why_not, sizeof why_not);
+    return find ? ((const void *(*)(const char *))find)(name) : NULL;
+}
+
+static void open_gpu(cli_options *options)
+{
+    char why_not[REASON_BYTES] = "";
+    module_function open = module_find("gpu", "tarn_gpu_open", why_not, sizeof why_not);
+    if (open) {
+        options->view.host.device = ((const tarn_device *(*)(char *, size_t))open)(why_not, sizeof why_not);
+    }
+    if (!options->view.host.device) {
+        fprintf(stderr, "warning: --gpu: %s; the CPU does the work instead\n", why_not);
+    }
+}
+
+static void begin(cli_options *options)
+{
+    options->view.host.extension = serve_extension;
+    if (options->gpu) {
+        open_gpu(options);
+    }
+}
+
+static int end(cli_options *options, int status)
+{
+    char why_not[REASON_BYTES];
+    module_function close =
+        options->view.host.device ? module_find("gpu", "tarn_gpu_close", why_not, sizeof why_not) : NULL;
+    if (close) {
+        ((void (*)(const tarn_device *))close)(options->view.host.device);
+    }
+    options->view.host.device = NULL;
+    return status;
+}
+
+int with_host(cli_options *options, int (*body)(cli_options *options, tarn_host *host))
+{
+    begin(options);
+    tarn_error error;
+    tarn_host *host = tarn_host_create(&options->view.host, &error);
+    if (!host) {
+        return end(options, report_error(&error));
+    }
+    int status = body(options, host);
+    if (options->view.trace && status != EXIT_USAGE &&
+        tarn_host_write_trace(host, options->view.trace, &error) != TARN_OK) {
+        status = report_error(&error);
+    }
+    tarn_host_destroy(host);
+    return end(options, status);
+}
+
+int with_module(cli_options *options, const char *module, const char *function)
+{
+    char why_not[REASON_BYTES];
+    module_function run = module_find(module, function, why_not, sizeof why_not);
+    if (!run) {
+        return report_failure("%s", why_not);
+    }
+    begin(options);
+    options->view.load.view = true;
+    return end(options, ((int (*)(const cli_view_options *))run)(&options->view));
+}

@@ -1,0 +1,127 @@
+#include "config/scalar.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#include "config/message.h"
+
+static const char DIGITS[] = "0123456789";
+
+/* How much of the text is a decimal number. strtod alone would also take "nan", "inf" and hexadecimal. */
+static size_t number_length(const char *text)
+{
+    const char *at = text + (*text == '-' || *text == '+');
+    size_t digits = strspn(at, DIGITS);
+    at += digits;
+    if (*at == '.') {
+        size_t decimals = strspn(at + 1, DIGITS);
+        digits += decimals;
+        at += 1 + decimals;
+    }
+    if (*at == 'e' || *at == 'E') {
+        const char *exponent = at + 1 + (at[1] == '-' || at[1] == '+');
+        at = strspn(exponent, DIGITS) ? exponent + strspn(exponent, DIGITS) : at;
+    }
+    return digits ? (size_t)(at - text) : 0;
+}
+
+bool config_is_number(const char *text)
+{
+    return *text && text[number_length(text)] == '\0';
+}
+
+static tarn_status refuse_number(tarn_error *error, const config_value *value, const char *what,
+                                 number_rule rule)
+{
+    const char *rest = value->text + number_length(value->text);
+    if (rest == value->text) {
+        return config_refuse(error, value, what, rule.whole ? "a whole number" : "a number");
+    }
+    bool more_digits = strspn(rest + 1, DIGITS) > 0;
+    char mend[128] = "";
+    if (*rest == ',' && more_digits) {
+        snprintf(mend, sizeof mend, "; write decimals with a point, not a comma, and lists in [brackets]");
+    } else if (strchr("_' ", *rest) && more_digits) {
+        snprintf(mend, sizeof mend, "; write its digits with nothing between them");
+    } else if (rule.unit && *rest != 'x') {
+        snprintf(mend, sizeof mend, "; write it in %s, without the unit", rule.unit);
+    }
+    return config_fail(error, value->place, "%s must be a number, not '%.80s'%s", what, value->text, mend);
+}
+
+tarn_status config_number(tarn_error *error, const config_value *value, const char *what, number_rule rule,
+                          double *number)
+{
+    if (!config_is_number(value->text)) {
+        return refuse_number(error, value, what, rule);
+    }
+    *number = strtod(value->text, NULL) + 0.0; /* the sum turns -0 into 0 */
+    if (*number < rule.min || *number > rule.max) {
+        return config_fail(error, value->place, "%s must be from %.12g to %.12g%s%s, not %.80s", what,
+                           rule.min, rule.max, rule.unit ? " " : "", rule.unit ? rule.unit : "", value->text);
+    }
+    if (rule.whole && *number != floor(*number)) {
+        return config_fail(error, value->place, "%s must be a whole number, not %.80s", what, value->text);
+    }
+    return TARN_OK;
+}
+
+/* Whether some items have only a comma between them and others a space too, as in [0,5, 2,5]. */
+static bool has_decimal_commas(const config_value *list)
+{
+    uint32_t tight = 0;
+    for (uint32_t i = 1; i < list->count; i++) {
+        tight += list->items[i]->place.start == list->items[i - 1]->place.end + 1;
+    }
+    return tight > 0 && tight + 1 < list->count;
+}
+
+tarn_status config_vector(tarn_error *error, const config_value *value, const char *what, number_rule rule,
+                          double *numbers, size_t count)
+{
+    bool is_list = value->form == CONFIG_LIST;
+    if (is_list && value->count != count) {
+        return config_fail(error, value->place, "%s takes %zu numbers, not %u%s", what, count, value->count,
+                           has_decimal_commas(value) ? "; write decimals with a point, not a comma" : "");
+    }
+    size_t length = number_length(value->text);
+    if (!is_list && (!length || value->text[length] == 'x')) {
+        char expected[64];
+        snprintf(expected, sizeof expected, "a number or a list of %zu, in [brackets]", count);
+        return config_refuse(error, value, what, expected);
+    }
+    for (size_t i = 0; i < count; i++) {
+        TARN_TRY(config_number(error, is_list ? value->items[i] : value, what, rule, &numbers[i]));
+    }
+    return TARN_OK;
+}
+
+tarn_status config_bool(tarn_error *error, const config_value *value, const char *what, bool *truth)
+{
+    static const char *const words[] = {"false", "true", "no", "yes", "off", "on"};
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
+        if (strcasecmp(value->text, words[i]) == 0) {
+            *truth = i % 2;
+            return TARN_OK;
+        }
+    }
+    return config_refuse(error, value, what, "true or false");
+}
+
+tarn_status config_seed(tarn_error *error, const config_value *value, uint64_t *seed)
+{
+    const char *text = value->text;
+    if (config_is_number(text) && !strpbrk(text, ".eE")) {
+        errno = 0;
+        *seed = *text == '-' ? (uint64_t)strtoll(text, NULL, 10) : strtoull(text, NULL, 10);
+        return errno ? config_refuse(error, value, "'seed'", "a whole number that fits 64 bits") : TARN_OK;
+    }
+    number_rule rule = {-CONFIG_LARGEST_NUMBER, CONFIG_LARGEST_NUMBER, .whole = true};
+    double number = 0;
+    TARN_TRY(config_number(error, value, "'seed'", rule, &number));
+    *seed = (uint64_t)(int64_t)number;
+    return TARN_OK;
+}

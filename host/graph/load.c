@@ -1,0 +1,108 @@
+/* From a config's path or text to a graph. */
+#include "config/override.h"
+#include "config/scalar.h"
+#include "core/thread_mode.h"
+#include "eval/call.h"
+#include "graph/builder.h"
+#include "graph/files.h"
+
+#include <stdlib.h>
+
+enum { FORMAT_VERSION = 1 };
+
+static tarn_status read_document(builder *self, const tarn_load_options *options)
+{
+    config_context *config = &self->config;
+    const config_source *source = NULL;
+    config_value *root = NULL;
+    TARN_TRY(config_open(config, options->path, options->text, &source));
+    TARN_TRY(config_parse_root(config, source, &root));
+    for (const char *const *text = options->overrides; text && *text; text++) {
+        config_override override;
+        TARN_TRY(config_read_override(config, root, *text, &override));
+        TARN_TRY(config_apply_override(config, root, &override));
+    }
+    self->root = root;
+    return options->view ? config_add_default_view(config, root) : TARN_OK;
+}
+
+static tarn_status read_version(builder *self)
+{
+    const config_value *given = config_given(self->root, "tarn");
+    double version = FORMAT_VERSION;
+    if (given) {
+        TARN_TRY(config_number(self->config.error, given, "the format's version 'tarn'",
+                               (number_rule){1, CONFIG_LARGEST_NUMBER, true, NULL}, &version));
+    }
+    if (given && version > FORMAT_VERSION) {
+        return config_fail(self->config.error, given->place,
+                           "this config has format %.0f, and this Tarn reads format %d; update Tarn", version,
+                           FORMAT_VERSION);
+    }
+    return TARN_OK;
+}
+
+static tarn_status name_graph(builder *self, const tarn_load_options *options)
+{
+    const char *base = files_base_name(self->root->place.source->name);
+    const char *dot = strrchr(base, '.');
+    size_t length = dot && dot > base + strspn(base, ".") ? (size_t)(dot - base) : strlen(base);
+    self->graph->name = config_copy_text(&self->config, base, length);
+    if (!self->graph->name || options->text) {
+        return self->graph->name ? TARN_OK : TARN_NO_MEMORY;
+    }
+    const char *path = files_absolute(self->config.memory, options->path);
+    return path ? builder_note_file(self, path) : error_no_memory(self->config.error);
+}
+
+static tarn_status list_files(builder *self)
+{
+    const char **files = config_allocate(&self->config, self->file_count + 1, sizeof *files);
+    if (!files) {
+        return TARN_NO_MEMORY;
+    }
+    size_t index = self->file_count;
+    for (const noted_path *noted = self->files; noted; noted = noted->next) {
+        files[--index] = noted->path;
+    }
+    self->graph->files = files;
+    return TARN_OK;
+}
+
+static tarn_status build(builder *self, const tarn_load_options *options)
+{
+    TARN_TRY(read_document(self, options));
+    TARN_TRY(read_version(self));
+    TARN_TRY(name_graph(self, options));
+    const config_value *seed = config_given(self->root, "seed");
+    TARN_TRY(seed ? config_seed(self->config.error, seed, &self->graph->seed) : TARN_OK);
+    TARN_TRY(builder_read_entries(self));
+    TARN_TRY(builder_read_world(self));
+    TARN_TRY(builder_connect(self));
+    TARN_TRY(list_files(self));
+    return graph_run_create(self->graph, self->config.error);
+}
+
+tarn_graph *tarn_graph_load(tarn_host *host, const tarn_load_options *options, tarn_error *error)
+{
+    tarn_load_options own;
+    copy_options(&own, sizeof own, options);
+    tarn_graph *graph = calloc(1, sizeof *graph);
+    if (!graph) {
+        error_no_memory(error);
+        return NULL;
+    }
+    graph->host = host;
+    atomic_init(&graph->references, 1);
+    tarn_error cause = {TARN_OK, ""};
+    builder self = {.graph = graph, .config = {&graph->memory, &cause, 0}, .for_viewing = own.view};
+    thread_mode before = thread_mode_enter(host->c_locale);
+    tarn_status status = build(&self, &own);
+    thread_mode_leave(before);
+    if (status != TARN_OK) {
+        error_set(error, status, "%s", cause.message);
+        tarn_graph_release(graph);
+        return NULL;
+    }
+    return graph;
+}

@@ -1,0 +1,130 @@
+/* Parameters that name files: those that a node reads, and those that an exporter writes. */
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "graph/builder.h"
+#include "graph/files.h"
+
+static const char *resolve(builder *self, const config_value *value)
+{
+    const config_source *source = value->place.source;
+    const char *path = value->text;
+    if (path[0] != '/' && source->origin == FROM_FILE) {
+        int folder_length = (int)(files_base_name(source->name) - source->name);
+        path = arena_format(self->config.memory, "%.*s%s", folder_length, source->name, path);
+    }
+    return path ? files_absolute(self->config.memory, path) : NULL;
+}
+
+static const char *missing_file_mend(const config_value *value)
+{
+    if (strchr(value->text, '\\')) {
+        return "; write folders with /, not \\";
+    }
+    if (value->text[0] == '~') {
+        return "; ~ is not expanded, so write the whole path";
+    }
+    bool from_config = value->text[0] != '/' && value->place.source->origin == FROM_FILE;
+    return from_config ? "; input paths are relative to the config" : "";
+}
+
+static tarn_status hash_file(builder *self, const config_value *value, const char *path, tarn_key *hash)
+{
+    tarn_error *error = self->config.error;
+    struct stat facts;
+    if (stat(path, &facts) != 0) {
+        return config_fail(error, value->place, "cannot read %s: %s%s", path, strerror(errno),
+                           missing_file_mend(value));
+    }
+    if (!S_ISREG(facts.st_mode)) {
+        return config_fail(error, value->place, "%s is %s, not a file", path,
+                           S_ISDIR(facts.st_mode) ? "a folder" : "a pipe, socket or device");
+    }
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    tarn_status status = file >= 0 && files_hash(file, -1, hash)
+                             ? TARN_OK
+                             : config_fail(error, value->place, "cannot read %s: %s", path, strerror(errno));
+    if (file >= 0) {
+        close(file);
+    }
+    return status;
+}
+
+tarn_status builder_read_input_path(builder *self, const config_value *value, const char **path)
+{
+    *path = resolve(self, value);
+    if (!*path) {
+        return error_no_memory(self->config.error);
+    }
+    if (strstr(value->text, "://") || strncmp(*path, "/vsi", strlen("/vsi")) == 0) {
+        return config_fail(self->config.error, value->place,
+                           "Tarn reads only plain local files; download or unpack this one first");
+    }
+    void **slot = names_claim(&self->read, self->config.memory, *path);
+    if (slot && *slot) {
+        return TARN_OK;
+    }
+    tarn_key *hash = slot ? ARENA_NEW(self->config.memory, tarn_key, 1) : NULL;
+    if (!hash) {
+        return error_no_memory(self->config.error);
+    }
+    *slot = hash;
+    TARN_TRY(hash_file(self, value, *path, hash));
+    return builder_note_file(self, *path);
+}
+
+/* Drops "." and repeated slashes, so that one file has one spelling. Returns what is wrong, or NULL. */
+static const char *tidy_output_path(const char *path, char *tidy)
+{
+    if (path[0] == '/') {
+        return "must be relative to the output folder, which -o names";
+    }
+    if (strchr(path, '\\')) {
+        return "has / between its folders, not \\";
+    }
+    size_t used = 0;
+    while (*path) {
+        size_t length = strcspn(path, "/");
+        if (length == 2 && strncmp(path, "..", 2) == 0) {
+            return "cannot leave the output folder by '..'";
+        }
+        if (length > NAME_MAX || used + length + 1 >= PATH_MAX) {
+            return "is too long for a file system";
+        }
+        if (length > 1 || path[0] != '.') {
+            tidy[used] = '/';
+            used += used > 0;
+            memcpy(tidy + used, path, length);
+            used += length;
+        }
+        path += length + strspn(path + length, "/");
+    }
+    tidy[used] = used ? '\0' : '.';
+    return NULL;
+}
+
+tarn_status builder_read_output_path(builder *self, const config_value *value, const char **path)
+{
+    char *tidy = config_allocate(&self->config, strlen(value->text) + 2, 1);
+    if (!tidy) {
+        return TARN_NO_MEMORY;
+    }
+    const char *fault = tidy_output_path(value->text, tidy);
+    if (fault) {
+        return config_fail(self->config.error, value->place, "an output path %s", fault);
+    }
+    void **slot = names_claim(&self->written, self->config.memory, tidy);
+    if (!slot) {
+        return error_no_memory(self->config.error);
+    }
+    if (*slot) {
+        return config_fail(self->config.error, value->place,
+                           "two exports write to '%s'; give each a path of its own", tidy);
+    }
+    *slot = tidy;
+    *path = tidy;
+    return TARN_OK;
+}

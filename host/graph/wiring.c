@@ -1,0 +1,206 @@
+/* Connects inputs to outputs, checks what flows between them, and orders the nodes. */
+#include <stdio.h>
+
+#include "graph/builder.h"
+
+enum { NAME_BYTES = 128, TEXT_BYTES = 768 };
+
+static const char *const MEANINGS[] = {
+    [TARN_HEIGHT] = "a height", [TARN_MASK] = "a mask",         [TARN_SCALAR] = "a scalar",
+    [TARN_CLASS] = "classes",   [TARN_COLOUR] = "a colour",     [TARN_DATA] = "data",
+    [TARN_LAYERS] = "layers",   [TARN_INSTANCES] = "instances", [TARN_MESH] = "a mesh",
+    [TARN_PLANT] = "a plant",
+};
+
+static tarn_status refuse_unknown_node(const builder *self, const draft *reader, const wire *input,
+                                       const char *name)
+{
+    suggestion search = {.word = name};
+    for (const draft *node = self->drafts; node && node->section == IN_NODES; node = node->next) {
+        if (node != reader) {
+            suggestion_offer(&search, node->node.info.name);
+        }
+    }
+    return config_fail(self->config.error, input->value->place, "%sthere is no node '%s'%s",
+                       input->param->type == TARN_PARAM_VARYING ? "this is not a number, and " : "", name,
+                       suggestion_text(&search, "the nodes are"));
+}
+
+static tarn_status find_source(const builder *self, const draft *reader, wire *input)
+{
+    const char *text = input->value->text;
+    if (config_is_null(input->value)) {
+        int32_t land = graph_find_land(self->graph);
+        input->source = land < 0 ? NULL : names_find(&self->nodes, self->graph->nodes[land].info.name);
+        return input->source ? TARN_OK
+                             : config_fail(self->config.error, input->value->place,
+                                           "%s has nothing to show: the config has no height node",
+                                           reader->node.info.type_name);
+    }
+    char name[NAME_BYTES];
+    size_t length = strcspn(text, ".");
+    snprintf(name, sizeof name, "%.*s", (int)length, text);
+    input->source = names_find(&self->nodes, name);
+    if (!input->source) {
+        return refuse_unknown_node(self, reader, input, name);
+    }
+    char why_not[TEXT_BYTES];
+    const char *port = text[length] ? text + length + 1 : NULL;
+    input->port = graph_find_port(&input->source->node.info, port, why_not, sizeof why_not);
+    return input->port >= 0 ? TARN_OK : config_fail(self->config.error, input->value->place, "%s", why_not);
+}
+
+static const tarn_node_info *source_of(const builder *self, const wire *input)
+{
+    return &self->graph->nodes[input->source->index].info;
+}
+
+static uint32_t accepted_by(const tarn_param *param)
+{
+    return param->accepts ? param->accepts : TARN_ANY_SINGLE;
+}
+
+static bool fits(const builder *self, const wire *input)
+{
+    return accepted_by(input->param) & TARN_ACCEPT(source_of(self, input)->outputs[input->port]->meaning);
+}
+
+static void describe_meanings(uint32_t set, char text[TEXT_BYTES])
+{
+    size_t used = 0;
+    if ((set & TARN_ANY_FIELD) == TARN_ANY_FIELD || (set & TARN_ANY_SINGLE) == TARN_ANY_SINGLE) {
+        bool any = (set & TARN_ANY_FIELD) == TARN_ANY_FIELD;
+        used = (size_t)snprintf(text, TEXT_BYTES, "%s", any ? "a field" : "a field of one channel");
+        set &= ~(any ? TARN_ANY_FIELD : TARN_ANY_SINGLE);
+    }
+    text[used] = '\0';
+    for (unsigned meaning = 0; meaning < sizeof MEANINGS / sizeof *MEANINGS; meaning++) {
+        if (MEANINGS[meaning] && set & TARN_ACCEPT(meaning)) {
+            used += (size_t)snprintf(text + used, TEXT_BYTES - used, "%s%s", used ? " or " : "",
+                                     MEANINGS[meaning]);
+        }
+    }
+}
+
+static tarn_status refuse_meaning(const builder *self, const draft *reader, const wire *input)
+{
+    const tarn_node_info *source = source_of(self, input);
+    uint32_t accepted = accepted_by(input->param);
+    char wanted[TEXT_BYTES];
+    describe_meanings(accepted | (input->param->adapter ? TARN_ACCEPT(TARN_HEIGHT) : 0), wanted);
+    char mend[TEXT_BYTES] = "";
+    for (int32_t port = source->output_count - 1; port >= 0; port--) {
+        if (accepted & TARN_ACCEPT(source->outputs[port]->meaning) && !source->type->outputs[port].internal) {
+            snprintf(mend, sizeof mend, "; did you mean '%s'?", source->outputs[port]->name);
+        }
+    }
+    const tarn_link *given = source->outputs[input->port];
+    return config_fail(self->config.error, input->value->place, "'%s' of %s takes %s, but '%s' is %s%s",
+                       input->param->name, reader->node.info.type_name, wanted, given->name,
+                       MEANINGS[given->meaning], mend);
+}
+
+/* Readers that need the same adapter on the same output share it. */
+static tarn_status adapt(builder *self, const draft *reader, wire *input)
+{
+    const char *use = input->param->adapter;
+    draft *adapter = input->source->adapters;
+    while (adapter &&
+           (adapter->wires->port != input->port || strcmp(adapter->node.info.type_name, use) != 0)) {
+        adapter = adapter->next;
+    }
+    if (!adapter) {
+        TARN_TRY(builder_make_adapter(self, use, input, &adapter));
+        if (adapter->node.info.input_count != 2) {
+            return config_fail(self->config.error, input->value->place,
+                               "%s names %s as its adapter, which must have just the one input 'in'",
+                               reader->node.info.type_name, use);
+        }
+        adapter->wires->source = input->source;
+        adapter->wires->port = input->port;
+        TARN_TRY(fits(self, adapter->wires) ? builder_place(self, adapter)
+                                            : refuse_meaning(self, adapter, adapter->wires));
+        adapter->next = input->source->adapters;
+        input->source->adapters = adapter;
+    }
+    input->source = adapter;
+    input->port = 0;
+    return TARN_OK;
+}
+
+static tarn_status check_wires(builder *self, const draft *reader)
+{
+    for (wire *input = reader->wires; input; input = input->next) {
+        bool is_height = source_of(self, input)->outputs[input->port]->meaning == TARN_HEIGHT;
+        if (!fits(self, input) && is_height && input->param->adapter) {
+            TARN_TRY(adapt(self, reader, input));
+        }
+        if (!fits(self, input)) {
+            return refuse_meaning(self, reader, input);
+        }
+    }
+    return TARN_OK;
+}
+
+/* Names the nodes as data would flow through them. */
+static tarn_status refuse_cycle(const builder *self, const draft *reader, const wire *input)
+{
+    char cycle[TEXT_BYTES];
+    const char *first = input->source->node.info.name;
+    size_t used = 0;
+    for (const draft *node = reader; node != input->source; node = node->reader) {
+        if (used + NAME_BYTES > sizeof cycle) {
+            used += (size_t)snprintf(cycle + used, sizeof cycle - used, "... -> ");
+            break;
+        }
+        used += (size_t)snprintf(cycle + used, sizeof cycle - used, "%s -> ", node->node.info.name);
+    }
+    return config_fail(self->config.error, input->value->place,
+                       "this input makes a cycle: %s -> %.*s%s; a node cannot depend on itself", first,
+                       (int)used, cycle, first);
+}
+
+static draft *enter(draft *node, draft *reader)
+{
+    node->progress = ON_PATH;
+    node->reader = reader;
+    node->next_wire = node->wires;
+    return node;
+}
+
+/* Depth first, with the path kept in the drafts: a chain may be longer than a small stack is deep. */
+static tarn_status place_with_inputs(builder *self, draft *start)
+{
+    for (draft *node = enter(start, NULL); node;) {
+        wire *input = node->next_wire;
+        if (!input) {
+            TARN_TRY(check_wires(self, node));
+            TARN_TRY(node->section == IN_NODES ? builder_place(self, node) : TARN_OK);
+            node = node->reader;
+            continue;
+        }
+        node->next_wire = input->next;
+        TARN_TRY(find_source(self, node, input));
+        if (input->source->progress == ON_PATH) {
+            return refuse_cycle(self, node, input);
+        }
+        node = input->source->progress == UNSEEN ? enter(input->source, node) : node;
+    }
+    return TARN_OK;
+}
+
+/* Exports and views are placed last, after any adapters that they bring. */
+tarn_status builder_connect(builder *self)
+{
+    self->graph->nodes = config_allocate(&self->config, (size_t)self->most_nodes, sizeof(graph_node));
+    if (!self->graph->nodes) {
+        return TARN_NO_MEMORY;
+    }
+    for (draft *node = self->drafts; node; node = node->next) {
+        TARN_TRY(node->progress == UNSEEN ? place_with_inputs(self, node) : TARN_OK);
+    }
+    for (draft *node = self->drafts; node; node = node->next) {
+        TARN_TRY(node->section == IN_NODES ? TARN_OK : builder_place(self, node));
+    }
+    return TARN_OK;
+}

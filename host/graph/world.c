@@ -1,0 +1,246 @@
+/* The world: what the config says of it, with the rest taken from its importers, or else the defaults. */
+#include <math.h>
+
+#include "config/scalar.h"
+#include "eval/call.h"
+#include "graph/builder.h"
+
+enum { DEFAULT_SIZE = 1025, MAX_SIZE = 1 << 24, MAX_INDEX = 1 << 30 };
+
+static const double DEFAULT_CELL = 4;
+static const double CELL_OF_PLAIN_GRIDS = 1; /* for a file that states no spacing */
+static const double ROUNDING = 1e-6;         /* of a cell: decimal fractions such as 0.1 are not exact */
+static const number_rule CELL_RULE = {1e-4, 1e6, false, "m"};
+static const number_rule SIZE_RULE = {1, MAX_SIZE, true, "samples"};
+static const number_rule PLACE_RULE = {-CONFIG_LARGEST_NUMBER, CONFIG_LARGEST_NUMBER, false, "m"};
+
+static tarn_status describe(const tarn_call *call, void *user)
+{
+    draft *node = user;
+    return node->node.info.type->describe(call, &node->grid);
+}
+
+static tarn_status describe_importers(builder *self)
+{
+    for (draft *node = self->drafts; node; node = node->next) {
+        if (!node->node.info.type->describe) {
+            continue;
+        }
+        TARN_TRY(call_while_loading(self->graph, &node->node, describe, node, self->config.error));
+        const tarn_world *grid = &node->grid;
+        if (!(grid->cell >= 0) || !isfinite(grid->cell + grid->easting + grid->northing) ||
+            grid->region.width < 0 || grid->region.height < 0) {
+            return graph_node_error(self->graph, &node->node, NULL, TARN_FAILED,
+                                    "its file's size, spacing or place is not a usable number",
+                                    self->config.error);
+        }
+    }
+    return TARN_OK;
+}
+
+/* One thing that a world can take from importers. */
+typedef struct aspect {
+    const char *key;
+    bool (*stated)(const tarn_world *grid);
+    bool (*same)(const tarn_world *a, const tarn_world *b);
+} aspect;
+
+static bool has_cell(const tarn_world *grid)
+{
+    return grid->cell > 0;
+}
+
+static bool same_cell(const tarn_world *a, const tarn_world *b)
+{
+    return a->cell == b->cell;
+}
+
+static bool has_size(const tarn_world *grid)
+{
+    return grid->region.width > 0 && grid->region.height > 0;
+}
+
+static bool same_size(const tarn_world *a, const tarn_world *b)
+{
+    return a->region.width == b->region.width && a->region.height == b->region.height &&
+           (a->cell == b->cell || !has_cell(a) || !has_cell(b));
+}
+
+static bool has_crs(const tarn_world *grid)
+{
+    return grid->crs && *grid->crs;
+}
+
+static bool same_crs(const tarn_world *a, const tarn_world *b)
+{
+    return strcmp(a->crs, b->crs) == 0 && a->easting == b->easting && a->northing == b->northing;
+}
+
+static const aspect CELL = {"cell", has_cell, same_cell};
+static const aspect SIZE = {"size", has_size, same_size};
+static const aspect CRS = {"crs", has_crs, same_crs};
+
+/* The importer that states an aspect, or NULL. `rival` becomes one that says otherwise, or NULL. */
+static const draft *find_importer(const builder *self, const aspect *wanted, const draft **rival)
+{
+    const draft *found = NULL;
+    *rival = NULL;
+    for (const draft *node = self->drafts; node; node = node->next) {
+        if (wanted->stated(&node->grid)) {
+            *rival = found && !wanted->same(&found->grid, &node->grid) ? node : *rival;
+            found = found && (has_cell(&found->grid) || !has_cell(&node->grid) || *rival) ? found : node;
+        }
+    }
+    return found;
+}
+
+static tarn_status adopt(const builder *self, const aspect *wanted, const draft **importer)
+{
+    const draft *rival = NULL;
+    *importer = find_importer(self, wanted, &rival);
+    if (!rival) {
+        return TARN_OK;
+    }
+    return config_fail(self->config.error,
+                       rival->node.entry->key ? rival->node.entry->key->place : rival->node.entry->place,
+                       "'%s' and '%s' import different grids, so the config must give world.%s",
+                       (*importer)->node.info.name, rival->node.info.name, wanted->key);
+}
+
+static tarn_status read_cell(builder *self, const config_value *world)
+{
+    double *cell = &self->graph->world.cell;
+    const config_value *given = config_given(world, "cell");
+    if (given) {
+        return config_number(self->config.error, given, "'cell'", CELL_RULE, cell);
+    }
+    const draft *importer = NULL;
+    const draft *rival = NULL;
+    TARN_TRY(adopt(self, &CELL, &importer));
+    *cell = importer                             ? importer->grid.cell
+            : find_importer(self, &SIZE, &rival) ? CELL_OF_PLAIN_GRIDS
+                                                 : DEFAULT_CELL;
+    if (importer && (*cell < CELL_RULE.min || *cell > CELL_RULE.max)) {
+        return graph_node_error(self->graph, &importer->node, NULL, TARN_BAD_CONFIG,
+                                "a world cannot take this file's spacing; give world.cell",
+                                self->config.error);
+    }
+    return TARN_OK;
+}
+
+/* With a cell of its own, the world still covers the importer's ground. */
+static tarn_status read_size(builder *self, const config_value *world, double size[2], double first[2])
+{
+    const config_value *given = config_given(world, "size");
+    const draft *importer = NULL;
+    if (given) {
+        const draft *rival = NULL;
+        importer = find_importer(self, &SIZE, &rival);
+        importer = rival ? NULL : importer;
+    } else {
+        TARN_TRY(adopt(self, &SIZE, &importer));
+    }
+    if (importer) {
+        tarn_region region = importer->grid.region;
+        double scale = has_cell(&importer->grid) ? importer->grid.cell / self->graph->world.cell : 1;
+        first[0] = ceil((double)region.x * scale - ROUNDING);
+        first[1] = ceil((double)region.y * scale - ROUNDING);
+        size[0] = fmax(1, floor(((double)region.x + region.width - 1) * scale + ROUNDING) - first[0] + 1);
+        size[1] = fmax(1, floor(((double)region.y + region.height - 1) * scale + ROUNDING) - first[1] + 1);
+    }
+    if (given) {
+        return config_vector(self->config.error, given, "'size'", SIZE_RULE, size, 2);
+    }
+    if (importer && fmax(size[0], size[1]) > MAX_SIZE) {
+        return graph_node_error(self->graph, &importer->node, NULL, TARN_BAD_CONFIG,
+                                "at this cell the file makes too large a world; give world.size",
+                                self->config.error);
+    }
+    return TARN_OK;
+}
+
+static tarn_status read_origin(builder *self, const config_value *origin, double first[2])
+{
+    double cell = self->graph->world.cell;
+    double metres[2];
+    TARN_TRY(config_vector(self->config.error, origin, "'origin'", PLACE_RULE, metres, 2));
+    for (int axis = 0; axis < 2; axis++) {
+        first[axis] = floor(metres[axis] / cell + 0.5);
+        if (fabs(metres[axis] / cell - first[axis]) > ROUNDING && fabs(first[axis]) <= MAX_INDEX) {
+            return config_fail(self->config.error, origin->count ? origin->items[axis]->place : origin->place,
+                               "'origin' must be a multiple of the cell, %.12g m; the nearest is %.15g", cell,
+                               first[axis] * cell);
+        }
+    }
+    return TARN_OK;
+}
+
+static tarn_status read_region(builder *self, const config_value *world)
+{
+    double size[2] = {DEFAULT_SIZE, DEFAULT_SIZE};
+    double first[2] = {0, 0};
+    TARN_TRY(read_size(self, world, size, first));
+    const config_value *origin = config_given(world, "origin");
+    if (origin) {
+        TARN_TRY(read_origin(self, origin, first));
+    }
+    if (fmin(first[0], first[1]) < -MAX_INDEX || fmax(first[0] + size[0], first[1] + size[1]) > MAX_INDEX) {
+        return config_fail(self->config.error, origin ? origin->place : self->root->place,
+                           "the world must lie within %d cells of [0, 0], which is %.12g m", MAX_INDEX,
+                           MAX_INDEX * self->graph->world.cell);
+    }
+    self->graph->world.region =
+        (tarn_region){(int64_t)first[0], (int64_t)first[1], (int32_t)size[0], (int32_t)size[1], 0};
+    return TARN_OK;
+}
+
+/* A library that reads the text would also take a file's name or an address for it. */
+static bool is_crs(const char *text)
+{
+    static const char LETTERS[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_";
+    const char *rest = text + strspn(text, LETTERS);
+    bool is_code = rest[0] == ':' && rest[1] && rest[1 + strspn(rest + 1, "0123456789+")] == '\0';
+    return rest > text && (is_code || rest[0] == '[');
+}
+
+static tarn_status read_place_on_earth(builder *self, const config_value *world)
+{
+    tarn_world *result = &self->graph->world;
+    const config_value *crs = config_given(world, "crs");
+    const config_value *easting = config_given(world, "easting");
+    const config_value *northing = config_given(world, "northing");
+    const draft *rival = NULL;
+    const draft *importer = find_importer(self, &CRS, &rival);
+    importer = importer ? importer : find_importer(self, &SIZE, &rival);
+    if (importer && !rival) {
+        result->crs = has_crs(&importer->grid) ? importer->grid.crs : NULL;
+        result->easting = importer->grid.easting;
+        result->northing = importer->grid.northing;
+    }
+    if (crs && !is_crs(crs->text)) {
+        return config_refuse(self->config.error, crs, "'crs'", "a code such as EPSG:32632, or WKT");
+    }
+    result->crs = crs ? crs->text : result->crs;
+    if (easting) {
+        TARN_TRY(config_number(self->config.error, easting, "'easting'", PLACE_RULE, &result->easting));
+    }
+    return northing ? config_number(self->config.error, northing, "'northing'", PLACE_RULE, &result->northing)
+                    : TARN_OK;
+}
+
+tarn_status builder_read_world(builder *self)
+{
+    static const char *const keys[] = {"cell", "size", "origin", "crs", "easting", "northing", NULL};
+    const config_value *world = config_given(self->root, "world");
+    if (world && !config_is_empty(world)) {
+        if (world->form != CONFIG_MAP) {
+            return config_refuse(self->config.error, world, "'world'",
+                                 "a map such as { cell: 4, size: 1025 }");
+        }
+        TARN_TRY(config_check_keys(self->config.error, world, keys, "world", "key"));
+    }
+    TARN_TRY(describe_importers(self));
+    TARN_TRY(read_cell(self, world));
+    TARN_TRY(read_region(self, world));
+    return read_place_on_earth(self, world);
+}
