@@ -1,0 +1,108 @@
+/* A mountain, a plateau and a volcano. The bare numbers here are proportions, chosen by eye. */
+#include "landforms.h"
+
+#include <tarn/interpolate.h>
+#include <tarn/noise.h>
+
+/* Each use of noise has a seed of its own. */
+enum { BEND_EAST, BEND_SOUTH, SPURS, CRAGS, OUTLINE, LEDGE, GULLIES, RIM };
+
+enum { CRAG_OCTAVES = 8 };
+
+/* A place by its distance and direction from the centre. */
+typedef struct {
+    double out;
+    double east, south; /* of unit length */
+} polar;
+
+static polar polar_of(double x, double y)
+{
+    double out = sqrt(x * x + y * y);
+    return out > 0 ? (polar){out, x / out, y / out} : (polar){0, 1, 0};
+}
+
+static double fractal(const landform *form, int use, double x, double y, double frequency, int32_t octaves)
+{
+    return tarn_fbm2(tarn_random1(form->seed, use), x * frequency + 0.37, y * frequency + 0.61, octaves);
+}
+
+/* Noise that is drawn out along the lines from the centre, as spurs and gullies are. */
+static double radial(const landform *form, int use, polar place, double frequency, int32_t octaves)
+{
+    return fractal(form, use, place.east, place.south, frequency * (1 + 0.6 * place.out), octaves);
+}
+
+/* Moves a place aside so that no line stays straight; the centre stays where it is. */
+static polar bend(const landform *form, double x, double y, double amount)
+{
+    double reach = amount * form->roughness * tarn_smoothstep(0, 0.5, sqrt(x * x + y * y));
+    return polar_of(x + reach * fractal(form, BEND_EAST, x, y, 2.2, 3),
+                    y + reach * fractal(form, BEND_SOUTH, x, y, 2.2, 3));
+}
+
+static double rim_fade(double x, double y)
+{
+    return tarn_smoothstep(1, 0.8, sqrt(x * x + y * y));
+}
+
+/* From 0 on sharp crests to about 1 in the hollows between them, where the finer octaves die away. */
+static double hollows(const landform *form, double x, double y)
+{
+    uint64_t seed = tarn_random1(form->seed, CRAGS);
+    double sum = 0;
+    double strength = 0.55;
+    for (int octave = 0; octave < CRAG_OCTAVES; octave++) {
+        double turned = 1.62 * x - 1.2 * y + 0.37;
+        y = 1.2 * x + 1.62 * y + 0.61;
+        x = turned;
+        double crest = 1 - fmin(1.4 * fabs(tarn_noise2(tarn_random1(seed, octave), x, y)), 1);
+        sum += strength * (1 - crest * crest);
+        strength *= 0.34 + 0.22 * crest;
+    }
+    return sum;
+}
+
+/* 1 at the centre and 0 from `radius` on. */
+static double cone(double out, double radius)
+{
+    return fmax(1 - out / radius, 0);
+}
+
+double mountain_at(const landform *form, double x, double y)
+{
+    polar place = bend(form, x, y, 0.35);
+    double off_spur = fmin(2 * fabs(radial(form, SPURS, place, 0.9, 1)), 1);
+    double inside = cone(place.out, 1 - 0.4 * form->roughness * off_spur);
+    double massif = inside * (0.3 + 0.7 * inside);
+    double carved = form->roughness * hollows(form, 1.5 * x, 1.5 * y) * tarn_smoothstep(0, 0.12, place.out);
+    return massif * fmax(1 - carved * (1 - 0.72 * massif), 0) * rim_fade(x, y);
+}
+
+double plateau_at(const landform *form, double x, double y)
+{
+    double out = sqrt(x * x + y * y);
+    double play = form->roughness * fmin(form->top, 1 - form->top);
+    double edge = form->top + 1.1 * play * fractal(form, OUTLINE, x, y, 2.4, 7);
+    double down = (out - edge) / fmax(1 - edge, 0.01); /* 0 at the brink and 1 at the rim */
+    if (down <= 0) {
+        return tarn_smoothstep(1, (1 + form->top) / 2, out);
+    }
+    double ledge = 0.11 + 0.12 * form->roughness * fractal(form, LEDGE, x, y, 7, 4);
+    double cliffs = 0.3 * tarn_smoothstep(0.05, 0, down) + 0.2 * tarn_smoothstep(ledge + 0.04, ledge, down);
+    double talus = cone(down, 1) * cone(down, 1);
+    return (cliffs + 0.5 * talus) * tarn_smoothstep(1, (1 + form->top) / 2, out);
+}
+
+double volcano_at(const landform *form, double x, double y)
+{
+    polar place = bend(form, x, y, 0.1);
+    double rim = form->top * (1 + 0.25 * form->roughness * radial(form, RIM, place, 1.2, 4));
+    double down = tarn_clamp((place.out - rim) / fmax(1 - rim, 0.01), 0, 1);
+    double flanks = 0.62 * cone(down, 1) * cone(down, 1) + 0.38 * cone(down, 0.5) * cone(down, 0.5);
+    double caldera = form->depth * tarn_smoothstep(1.02 * rim, 0.5 * rim, place.out);
+    double floor_cone = 0.2 * form->depth * cone(place.out, 0.35 * rim);
+
+    double gully = 1 - fmin(2.5 * fabs(radial(form, GULLIES, place, 4, 3)), 1);
+    double wear = 0.1 * gully * tarn_smoothstep(0, 0.25, down) + 0.12 * hollows(form, 2 * x, 2 * y);
+    return (flanks - caldera + floor_cone) * (1 - form->roughness * wear) * rim_fade(x, y);
+}
