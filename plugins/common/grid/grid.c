@@ -15,6 +15,14 @@ float grid_sample(const grid *source, grid_place x, grid_place y)
     return grid_curve(rows[0], rows[1], rows[2], rows[3], y.share);
 }
 
+void grid_place_world(tarn_world *world, const double position[2])
+{
+    if (world->cell > 0) {
+        world->region.x = (int64_t)floor(position[0] / world->cell + 0.5);
+        world->region.y = (int64_t)floor(position[1] / world->cell + 0.5);
+    }
+}
+
 static bool has_any_extension(const char *path, const char *const *extensions)
 {
     while (*extensions && !tarn_has_extension(path, *extensions)) {

@@ -6,6 +6,9 @@
 #include <math.h>
 #include <tarn/interpolate.h>
 
+/* Files mark missing data with the largest floats, and do not always say so. */
+#define GRID_LARGEST_VALUE 1e30F
+
 /* Packed rows, north first. */
 typedef struct grid {
     float *values;
@@ -63,6 +66,9 @@ static inline float *grid_row(const grid *source, int32_t row)
 }
 
 float grid_sample(const grid *source, grid_place x, grid_place y);
+
+/* Starts a file's grid at the sample nearest to a position, if it has a cell size. */
+void grid_place_world(tarn_world *world, const double position[2]);
 
 /* Whether a file's name says that it is for `image`, or for `dem`. */
 bool grid_is_image_file(const char *path);

@@ -110,6 +110,16 @@ static tarn_status fill_downwards(const pyramid *stack)
     return TARN_OK;
 }
 
+tarn_status voids_report(const tarn_call *call, const char *path, size_t voids, size_t samples)
+{
+    if (voids == samples) {
+        return tarn_fail(call, "%s has no valid sample", path);
+    }
+    tarn_warn(call, "%s has %zu %s among %zu samples, filled smoothly from those around", path, voids,
+              voids == 1 ? "void" : "voids", samples);
+    return TARN_OK;
+}
+
 tarn_status voids_fill(const grid *holed)
 {
     int32_t top = 0;

@@ -18,7 +18,10 @@ static inline int32_t voids_halved(int32_t side, int32_t levels)
     return ((side - 1) >> levels) + 1;
 }
 
-/* The grid must have a real sample. Work takes about 6 bytes a sample, from malloc. */
+/* Warns that a file's voids will be filled, or fails if it has nothing else. */
+tarn_status voids_report(const tarn_call *call, const char *path, size_t voids, size_t samples);
+
+/* The grid must have a real sample. Work takes about 3 bytes a sample, from malloc. */
 tarn_status voids_fill(const grid *holed);
 
 /* Halves a window VOIDS_LEVELS times, into its place in an overview that has `stride` floats a row. */

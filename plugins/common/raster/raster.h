@@ -41,7 +41,6 @@ struct raster_sheet {
     bool find_range; /* take `range` from the samples */
     tarn_range range;
     raster_fill fill;
-    const void *table; /* for `fill`; from malloc, and freed with the job */
 };
 
 /* Adds a copy of a sheet to the job, with a path in printf's form. Only for `begin`. */
@@ -71,9 +70,8 @@ size_t raster_fill_integers(const raster_row *row, void *pixels);
 /* Layers as integers that sum to the largest number exactly, over all of the field's layers. A sheet with
  * a `trim` of 1 spreads its fewer pixels evenly from edge to edge, and needs a margin of 1. */
 size_t raster_fill_weights(const raster_row *row, void *pixels);
-
-/* Makes the sheet an sRGB picture of a colour field, and adds it. */
-tarn_status raster_add_colour(const tarn_call *call, tarn_export *job, raster_sheet sheet, const char *path);
+/* A colour in sRGB. A fourth channel is a half everywhere. */
+size_t raster_fill_colour(const raster_row *row, void *pixels);
 
 static inline raster_sheet raster_png_sheet(tarn_input input, int32_t channels, int32_t bits,
                                             raster_fill fill)

@@ -3,7 +3,7 @@
 
 #include <endian.h>
 #include <math.h>
-#include <stdlib.h>
+#include <pthread.h>
 #include <tarn/colour.h>
 #include <tarn/interpolate.h>
 #include <tarn/simd.h>
@@ -165,40 +165,38 @@ size_t raster_fill_weights(const raster_row *row, void *pixels)
     return 0;
 }
 
-/* The table is indexed by the square root of the light, against which sRGB is almost straight. */
-static size_t fill_colour(const raster_row *row, void *pixels)
+/* Indexed by the square root of the light, against which sRGB is almost straight. */
+static float srgb_table[SRGB_STEPS + 2];
+
+static void make_srgb_table(void)
 {
-    const float *table = row->sheet->table;
-    float largest = (float)largest_number(row->sheet);
-    for (int32_t channel = 0; channel < 3; channel++) {
-        const float *values = values_of(row, channel);
-        for (size_t i = 0; i < row->width; i++) {
+    for (int32_t step = 0; step <= SRGB_STEPS; step++) {
+        double root = (double)step / SRGB_STEPS;
+        srgb_table[step] = (float)tarn_linear_to_srgb(root * root);
+    }
+}
+
+size_t raster_fill_colour(const raster_row *row, void *pixels)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, make_srgb_table);
+    size_t width = row->width;
+    size_t channels = (size_t)row->sheet->channels;
+    int32_t bits = row->sheet->bits;
+    uint32_t largest = largest_number(row->sheet);
+    for (size_t channel = 0; channel < 3; channel++) {
+        const float *values = values_of(row, (int32_t)channel);
+        for (size_t i = 0; i < width; i++) {
             float light = values[i] > 0 ? values[i] : 0;
             float place = sqrtf(light < 1 ? light : 1) * SRGB_STEPS;
             int32_t step = (int32_t)place;
-            float encoded = table[step] + (table[step + 1] - table[step]) * (place - (float)step);
-            raster_store(pixels, 3 * i + (size_t)channel, row->sheet->bits,
-                         (uint32_t)(encoded * largest + 0.5F));
+            float encoded =
+                srgb_table[step] + (srgb_table[step + 1] - srgb_table[step]) * (place - (float)step);
+            raster_store(pixels, i * channels + channel, bits, (uint32_t)(encoded * (float)largest + 0.5F));
         }
     }
+    for (size_t i = 0; channels == 4 && i < width; i++) {
+        raster_store(pixels, i * channels + 3, bits, largest / 2 + 1);
+    }
     return 0;
-}
-
-tarn_status raster_add_colour(const tarn_call *call, tarn_export *job, raster_sheet sheet, const char *path)
-{
-    float *table = calloc(SRGB_STEPS + 2, sizeof *table);
-    if (!table) {
-        return TARN_NO_MEMORY;
-    }
-    for (int32_t step = 0; step <= SRGB_STEPS; step++) {
-        double root = (double)step / SRGB_STEPS;
-        table[step] = (float)tarn_linear_to_srgb(root * root);
-    }
-    sheet.table = table;
-    sheet.fill = fill_colour;
-    tarn_status status = raster_add(call, job, sheet, "%s", path);
-    if (status != TARN_OK) {
-        free(table);
-    }
-    return status;
 }

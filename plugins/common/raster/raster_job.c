@@ -93,9 +93,5 @@ tarn_status raster_finish(const tarn_call *call, tarn_export *job)
 
 void raster_end(tarn_export *job)
 {
-    raster_job *plan = job->state;
-    for (size_t i = 0; plan && i < plan->count; i++) {
-        free((void *)plan->sheets[i].table);
-    }
-    free(plan);
+    free(job->state);
 }

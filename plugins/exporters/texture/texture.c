@@ -58,9 +58,8 @@ static tarn_status begin(const tarn_call *call, tarn_export *job)
 
     raster_sheet sheet = raster_png_sheet(picture->in, input->channels, picture->bits, raster_fill_integers);
     if (input->meaning == TARN_COLOUR) {
-        return raster_add_colour(call, job, sheet, picture->path);
-    }
-    if (input->meaning == TARN_LAYERS) {
+        sheet.fill = raster_fill_colour;
+    } else if (input->meaning == TARN_LAYERS) {
         sheet.fill = raster_fill_weights;
     } else if (has_range || input->meaning == TARN_HEIGHT || input->meaning == TARN_SCALAR) {
         TARN_TRY(raster_plan_range(call, job, picture->range, &sheet));

@@ -45,11 +45,8 @@ static tarn_status describe(const tarn_call *call, tarn_world *world)
     picture shape;
     TARN_TRY(picture_read(call, false, &shape));
     world->region = (tarn_region){.width = shape.width, .height = shape.height};
-    if (tarn_is_set(node->cell)) {
-        world->cell = node->cell;
-        world->region.x = (int64_t)floor(node->position[0] / node->cell + 0.5);
-        world->region.y = (int64_t)floor(node->position[1] / node->cell + 0.5);
-    }
+    world->cell = tarn_is_set(node->cell) ? node->cell : 0;
+    grid_place_world(world, node->position);
     return TARN_OK;
 }
 

@@ -6,9 +6,6 @@
 
 enum { SMOOTHING_SWEEPS = 24 };
 
-/* Files mark missing data with the largest floats. No terrain comes near this. */
-#define LARGEST_REAL_VALUE 1e30F
-
 static inline float stored_at(const picture *source, size_t pixel, int32_t channel)
 {
     size_t index = pixel * (size_t)source->channels + (size_t)channel;
@@ -24,7 +21,7 @@ static inline float stored_at(const picture *source, size_t pixel, int32_t chann
     memcpy(&word, source->samples + 4 * index, sizeof word);
     word = source->big_endian == (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__) ? word : __builtin_bswap32(word);
     memcpy(&value, &word, sizeof value);
-    return fabsf(value) < LARGEST_REAL_VALUE ? value : NAN;
+    return fabsf(value) < GRID_LARGEST_VALUE ? value : NAN;
 }
 
 /* A transparent pixel has no height. */
@@ -52,17 +49,6 @@ static size_t extract(const image *node, const picture *source, int32_t channel,
         }
     }
     return voids;
-}
-
-static tarn_status fill_voids(const tarn_call *call, const picture *source, size_t voids, const grid *out)
-{
-    const char *path = ((const image *)call->params)->path;
-    if (voids == picture_pixels(source)) {
-        return tarn_fail(call, "%s has no valid sample", path);
-    }
-    tarn_warn(call, "%s has %zu %s no valid value, filled smoothly from those around", path, voids,
-              voids == 1 ? "sample with" : "samples with");
-    return voids_fill(out);
 }
 
 /* Relaxes the surface while each sample stays within half a step of its stored number, so terraces go
@@ -144,7 +130,8 @@ tarn_status picture_decode(const tarn_call *call, const picture *source, int32_t
     int32_t stored = channel == CHANNEL_ALPHA ? source->channels - 1 : source->channels >= 3 ? channel : 0;
     size_t voids = extract(node, source, stored, out);
     if (voids > 0) {
-        TARN_TRY(fill_voids(call, source, voids, out));
+        TARN_TRY(voids_report(call, node->path, voids, picture_pixels(source)));
+        TARN_TRY(voids_fill(out));
     }
     if (node->as == AS_COLOUR) {
         return integers ? decode_srgb(call, source, out) : TARN_OK;

@@ -1,0 +1,17 @@
+/* How the plugins call GDAL: quietly, with a few drivers, and with no network. Link tarn_gdal. */
+#ifndef GDAL_SCOPE_H
+#define GDAL_SCOPE_H
+
+#include <cpl_conv.h>
+#include <gdal.h>
+#include <ogr_srs_api.h>
+#include <tarn/call.h>
+
+/* Every use of GDAL lies between these two, on one thread. They do not nest. */
+void gdal_enter(void);
+void gdal_leave(void);
+
+/* Records "cannot ACTION PATH" with GDAL's last complaint, and returns TARN_FAILED. */
+tarn_status gdal_fail(const tarn_call *call, const char *action, const char *path);
+
+#endif

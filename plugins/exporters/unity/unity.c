@@ -1,0 +1,140 @@
+/* The preset for Unity's terrains. Unity's Z is north, so rows and tiles count from the south. */
+#include "engine.h"
+
+#include <stdlib.h>
+
+enum { SMALLEST_SIDE = 33, LARGEST_SIDE = 4097, LAYERS_A_MAP = 4 };
+
+static const engine_style style = {.tile_suffix = "_{x}_{y}", .tiles_from_south = true, .colour_channels = 3};
+
+static const tarn_param params[] = {
+    ENGINE_PARAMS("unity"),
+    ENGINE_RANGE_PARAM,
+    TARN_INTEGER(engine, tile, .max = RASTER_MAX_TILE, .unit = "samples",
+                 .help = "Side of each terrain, for a world of several: 33, 65 and so on to 4097"),
+    {0},
+};
+
+static int32_t nearest_side(int32_t side)
+{
+    int32_t nearest = SMALLEST_SIDE;
+    for (int32_t legal = SMALLEST_SIDE; legal <= LARGEST_SIDE; legal = 2 * legal - 1) {
+        nearest = abs(legal - side) < abs(nearest - side) ? legal : nearest;
+    }
+    return nearest;
+}
+
+static tarn_status check_size(const tarn_call *call, tarn_region window, int32_t tile)
+{
+    if (tile > 0 && tile != nearest_side(tile)) {
+        return tarn_refuse(call, "tile", "Unity has no terrain of %d samples a side; the nearest is tile: %d",
+                           tile, nearest_side(tile));
+    }
+    if (tile > 0) {
+        return engine_check_cover(call, window, tile);
+    }
+    int32_t side = nearest_side(window.width > window.height ? window.width : window.height);
+    if (window.width == side && window.height == side) {
+        return TARN_OK;
+    }
+    char tiled[ENGINE_NAME_BYTES] = "";
+    for (int32_t step = SMALLEST_SIDE - 1; step < LARGEST_SIDE; step *= 2) {
+        if (window.width > step && window.height > step && (window.width - 1) % step == 0 &&
+            (window.height - 1) % step == 0) {
+            snprintf(tiled, sizeof tiled, ", or add tile: %d", step + 1);
+        }
+    }
+    return tarn_refuse(
+        call, NULL,
+        "Unity has no terrain of %d x %d, only squares of 33, 65 and so on to 4097; the nearest size "
+        "is [%d, %d]%s",
+        window.width, window.height, side, side, tiled);
+}
+
+static tarn_status begin(const tarn_call *call, tarn_export *job)
+{
+    const engine *preset = call->params;
+    TARN_TRY(check_size(call, job->window, preset->tile));
+    job->tile_width = job->tile_height = preset->tile;
+    job->overlap = preset->tile > 0;
+
+    raster_sheet sheet = {.container = RASTER_RAW,
+                          .channels = 1,
+                          .bits = 16,
+                          .south_first = true,
+                          .input = preset->in,
+                          .fill = raster_fill_integers};
+    TARN_TRY(raster_plan_range(call, job, preset->range, &sheet));
+    TARN_TRY(engine_add(call, job, &style, sheet, "height", ".raw"));
+
+    /* A splat map's side is a power of two, and Unity puts its outer pixels on the terrain's edges. */
+    sheet = raster_png_sheet(preset->layers, LAYERS_A_MAP, 8, raster_fill_weights);
+    sheet.trim = 1;
+    for (; sheet.first_channel < engine_layer_count(call); sheet.first_channel += LAYERS_A_MAP) {
+        char name[ENGINE_NAME_BYTES];
+        snprintf(name, sizeof name, "splat%d", sheet.first_channel / LAYERS_A_MAP);
+        job->margin = 1;
+        TARN_TRY(engine_add(call, job, &style, sheet, name, ".png"));
+    }
+    return engine_add_maps(call, job, &style);
+}
+
+static void print_layers(const tarn_call *call, int32_t side, FILE *text)
+{
+    fprintf(text, "\nControl Texture Resolution: %d\n", side - 1);
+    fprintf(text,
+            "Import the splat maps with sRGB and Alpha Is Transparency off, Read/Write on, no compression,\n"
+            "and a Max Size of %d or more. Add the terrain layers in this order:\n",
+            side - 1);
+    for (int32_t layer = 0; layer < engine_layer_count(call); layer++) {
+        char name[ENGINE_NAME_BYTES];
+        engine_layer_name(call, layer, name, sizeof name);
+        fprintf(text, "  %s: splat%d, %c\n", name, layer / LAYERS_A_MAP, "RGBA"[layer % LAYERS_A_MAP]);
+    }
+}
+
+/* Unity puts the stored number v at Position Y + v / 65536 x Terrain Size Y. */
+static void print_steps(const tarn_call *call, const tarn_export *job, FILE *text)
+{
+    const engine *preset = call->params;
+    int32_t side = preset->tile > 0 ? preset->tile : job->window.width;
+    double length = (side - 1) * call->cell;
+    tarn_range range = engine_range(job);
+    fprintf(text, "Unity: select a terrain, then Terrain Settings > Import Raw.\n\n");
+    fprintf(text, "File: %s\n", preset->tile > 0 ? "height/height_X_Z.raw" : "height.raw");
+    fprintf(text, "Depth: Bit 16\nResolution: %d\nByte Order: Windows\nFlip Vertically: off\n", side);
+    fprintf(text, "Terrain Size X: %.10g\n", length);
+    fprintf(text, "Terrain Size Y: %.9g\n", (range.high - range.low) * 65536 / 65535);
+    fprintf(text, "Terrain Size Z: %.10g\n", length);
+    fprintf(text, "\nThen, in the terrain's Transform (X is east and Z is north):\n");
+    fprintf(text, "Position X: %.10g\n", tarn_position(call, job->window.x, 0));
+    fprintf(text, "Position Y: %.9g\n", range.low);
+    fprintf(text, "Position Z: %.10g\n", tarn_position(call, 1 - job->window.y - job->window.height, 0));
+    if (preset->tile > 0) {
+        fprintf(
+            text,
+            "\nThere are %d x %d terrains. That position is for 0_0, in the south-west; add %.10g for each\n"
+            "step of X or Z in a file's name. Terrain Tools can import the folder in Batch mode.\n",
+            job->columns, job->rows, length);
+    }
+    if (engine_layer_count(call) > 0) {
+        print_layers(call, side, text);
+    }
+    if (preset->normals) {
+        fprintf(text, "\nThe normal map is in Unity's own form, with green to the north.\n");
+    }
+}
+
+static tarn_status finish(const tarn_call *call, tarn_export *job)
+{
+    return engine_finish(call, job, print_steps);
+}
+
+static const tarn_exporter exporter = RASTER_EXPORTER(begin, finish);
+
+TARN_PLUGIN(
+    TARN_NAMED_NODE("unity", engine, .kind = TARN_EXPORTER, .params = params,
+                    .extensions = TARN_EXPORTER_EXTENSIONS(&exporter),
+                    .help = "Writes a terrain for Unity\n\n"
+                            "A raw heightmap, splat maps, a normal map, and import.txt with the numbers "
+                            "to type. A terrain is a square of 33, 65 and so on to 4097 samples."));
