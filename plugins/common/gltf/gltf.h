@@ -33,10 +33,10 @@ typedef struct gltf_layout {
 /* How a mesh's vertices are stored. All zero: as plain floats, with no wind. */
 typedef struct gltf_style {
     patch_wind wind;
-    /* With a step in metres, KHR_mesh_quantization stores (position + shift) / step, rounded. The
-     * mesh's node must scale by the step and translate by minus the shift. */
+    /* With a step in metres, KHR_mesh_quantization stores each position in whole steps, less `base`. The
+     * mesh's node must scale by the step and translate by base x step. */
     double step;
-    double shift[3];
+    double base[3];
 } gltf_style;
 
 /* NULL when memory has run out. */

@@ -13,7 +13,7 @@ static void *add_attribute(gltf *document, const patch *cut, gltf_component comp
 static double stored_position(const patch *cut, const gltf_style *style, size_t vertex, size_t axis)
 {
     double metres = patch_position(cut, vertex)[axis];
-    return style->step > 0 ? (float)floor((metres + style->shift[axis]) / style->step + 0.5) : metres;
+    return style->step > 0 ? (float)(floor(metres / style->step + 0.5) - style->base[axis]) : metres;
 }
 
 /* Quantised positions that overflow 16 bits stay on the same grid as floats, so tiles still meet. */

@@ -1,9 +1,11 @@
 /* Reads a plant's materials from its table. */
 #include "patch.h"
 
+#include <limits.h>
 #include <math.h>
-#include <png.h>
 #include <stdio.h>
+
+#include "png_write.h"
 
 enum { RGBA = 4 };
 static const double PLAIN_ROUGHNESS = 0.9;
@@ -19,15 +21,10 @@ static tarn_status encode_picture(const tarn_call *call, const tarn_column *albe
     for (size_t i = 0; i < albedo->count; i++) {
         material->foliage |= pixels[RGBA * i + 3] < UINT8_MAX;
     }
-    png_image image = {
-        .version = PNG_IMAGE_VERSION, .width = side, .height = side, .format = PNG_FORMAT_RGBA};
-    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
-    void *bytes = tarn_scratch(call, size);
-    if (!bytes || !png_image_write_to_memory(&image, bytes, &size, 0, pixels, 0, NULL)) {
-        return TARN_NO_MEMORY;
-    }
-    material->png = bytes;
-    material->png_size = size;
+    png_buffer file;
+    TARN_TRY(png_encode(call, (png_shape){(int32_t)side, (int32_t)side, RGBA, CHAR_BIT}, pixels, &file));
+    material->png = file.data;
+    material->png_size = file.size;
     return TARN_OK;
 }
 
