@@ -10,7 +10,9 @@ enum { NONE = -1, PIECES_TO_A_NODE = 3, CELLS_TO_A_PIECE = 24 };
 static const float BANK_REACH = 1.4F;  /* cells */
 static const float WIDEST = 2;         /* cells, from the middle to the bank */
 static const float BANK_SLOPE = 0.05F; /* of the land that leads down to a channel */
-static const float DEPTH_TO_HALF_WIDTH = 0.2F;
+static const float BANK_TO_BED_SLOPE = 4; /* steep streams have steep banks */
+static const float STEEPEST_BANK = 0.6F;
+static const float DEPTH_TO_HALF_WIDTH = 0.3F;
 static const double BEND_IN_WIDTHS = 7;  /* the length of one bend */
 static const double SHORTEST_BEND = 3.5; /* cells */
 static const double STEEPEST_MEANDER = 0.06;
@@ -129,7 +131,7 @@ static curve_point point_of(const node *at)
 }
 
 /* A node's stretch of a quadratic B-spline. A tributary ends where its river's next stretch does. */
-static void cut_pieces(const node *nodes, int32_t index, channel_piece *pieces)
+static void cut_pieces(const node *nodes, int32_t index, float spacing, channel_piece *pieces)
 {
     const node *at = &nodes[index];
     const node *below = &nodes[at->below];
@@ -138,7 +140,8 @@ static void cut_pieces(const node *nodes, int32_t index, channel_piece *pieces)
     curve_point end = below->above == index ? between(middle, point_of(below), 0.5F)
                                             : between(point_of(below), point_of(&nodes[below->below]), 0.5F);
     float taper = at->above == index ? 0.5F : 1;
-    curve_point from = start;
+    float bank = fminf(BANK_SLOPE + BANK_TO_BED_SLOPE * (start.bed - end.bed) / spacing, STEEPEST_BANK);
+ curve_point from = start;
     for (int32_t i = 0; i < PIECES_TO_A_NODE; i++) {
         float share = (float)(i + 1) / PIECES_TO_A_NODE;
         curve_point to = between(between(start, middle, share), between(middle, end, share), share);
@@ -154,7 +157,8 @@ static void cut_pieces(const node *nodes, int32_t index, channel_piece *pieces)
             .fall = from.bed - to.bed,
             .half_width = at->half_width * taper + 1e-6F,
             .reach = BANK_REACH + at->half_width,
-            .area = at->area,
+            .bank = bank,
+.area = at->area,
         };
         from = to;
     }
@@ -195,7 +199,7 @@ static tarn_status store_pieces(const tarn_call *call, const survey *lattice, co
         return TARN_NO_MEMORY;
     }
     for (int32_t i = 0; i < count; i++) {
-        cut_pieces(nodes, i, (channel_piece *)pieces->data + i * PIECES_TO_A_NODE);
+        cut_pieces(nodes, i, (float)lattice->spacing, (channel_piece *)pieces->data + i * PIECES_TO_A_NODE);
     }
     int32_t *first = starts->data;
     file_pieces(lattice, pieces->data, total, first, NULL);
@@ -247,7 +251,8 @@ channel_sample channels_at(const channels *network, const survey_place *place)
         const channel_piece *piece = &network->pieces[network->near[i]];
         float x = place->x - piece->x;
         float y = place->y - piece->y;
-        float along = tarn_clampf((x * piece->dx + y * piece->dy) * piece->per_length_squared, 0, 1);
+        float ahead = (x * piece->dx + y * piece->dy) * piece->per_length_squared;
+ float along = tarn_clampf(ahead, 0, 1);
         x -= along * piece->dx;
         y -= along * piece->dy;
         float squared = x * x + y * y;
@@ -257,10 +262,10 @@ channel_sample channels_at(const channels *network, const survey_place *place)
         float distance = sqrtf(squared);
         float hold = tarn_smoothf((piece->reach - distance) * (1 / BANK_REACH));
         float water = tarn_smoothf(1.5F - distance / piece->half_width);
-        float rise = BANK_SLOPE * distance - DEPTH_TO_HALF_WIDTH * piece->half_width * water;
+        float rise = piece->bank * distance - DEPTH_TO_HALF_WIDTH * piece->half_width * water;
         /* The nearest piece all but decides the height, yet there is no step where another takes over. */
         float weight = hold / ((squared + 0.01F) * (squared + 0.01F));
-        sample.height += weight * (piece->bed - along * piece->fall + rise * network->spacing);
+        sample.height += weight * (piece->bed - tarn_clampf(ahead, -1, 2) * piece->fall + rise * network->spacing);
         weights += weight;
         sample.hold = tarn_maxf(sample.hold, hold);
         sample.water = tarn_maxf(sample.water, water);

@@ -26,7 +26,8 @@ typedef struct channel_piece {
     float x, y, dx, dy, per_length_squared;
     float bed, fall; /* metres: at its start, and from there to its end */
     float half_width, reach;
-    float area; /* square metres */
+    float bank; /* the slope of the land beside it */
+ float area; /* square metres */
 } channel_piece;
 
 typedef struct channels {

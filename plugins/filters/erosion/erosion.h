@@ -18,11 +18,11 @@ enum {
     CARRIED_WATER,    /* metres of slope that drain through a unit of width */
     CARRIED_SEDIMENT, /* metres of loose cover */
     CARRIED_MUD,      /* load for each unit of water */
-    CARRIED_CHANNELS
-};
+    CARRIED_ROCK,
+ CARRIED_CHANNELS };
 
 /* A step reaches one sample, and so do the two kernels before the steps and the one after. */
-enum { STEPS = 28, HALO = STEPS + 3, WORK_PLANES = 9 };
+enum { STEPS = 28, HALO = STEPS + 3, WORK_PLANES = 10 };
 
 /* How strongly a level is eroded: 0 on levels too coarse for the largest feature, else up to 1. */
 double erosion_level_weight(const tarn_call *call, int32_t level);

@@ -18,7 +18,7 @@ typedef struct workspace {
     tarn_region region;
     level_args args;
     tarn_plane in, hardness, rainfall;
-    tarn_plane height[3], water[2], load[2], sediment, softness;
+    tarn_plane height[3], water[2], load[2], sediment, softness, rock;
 } workspace;
 
 static double octaves_below_largest(const tarn_call *call, int32_t level)
@@ -62,9 +62,9 @@ static level_args level_constants(const tarn_call *call, tarn_region region)
         .per_metre = (float)(1 / spacing),
         .weight = (float)(node->strength * erosion_level_weight(call, region.level)),
         .talus = (float)tarn_tan(tarn_radians(node->talus)),
-        .settle = (float)(node->deposition * K("settle", 4)),
-        K("bump", 0.6), K("vein", 0.8), K("q0", 1.2), K("qmax", 6), K("cut", 0.03), K("stand", 0.5), K("fall", 0.15),
-        K("rise", 0.3), K("smooth", 0.04), K("creep", 0.002), K("cover", 5), K("pit", 0.5), K("gentle", 1.3), K("k13", 1), K("k14", 0), K("k15", 0),
+        .settle = (float)(node->deposition * K("settle", 2.5) * tarn_pow(K("fade", 0.7), fmax(0, octaves_below_largest(call, region.level)))),
+        K("bump", 1.2), K("vein", 0.8), K("q0", -0.5), K("qmax", 9), K("cut", 0.011), K("stand", 0.5), K("fall", 0.15),
+        K("rise", 0.22), K("smooth", 0.02), K("creep", 0.002), K("cover", 6), K("pit", 1), K("gentle", 4), K("rw", 0.3), K("patch", 0.8), K("crag", 1.5), K("shed", 0.04), K("keep", 0.85), K("river", 0.05), K("r0", 5), K("smin", 0.005), K("wall", 0.15),
     };
 }
 
@@ -79,7 +79,7 @@ static tarn_status open_workspace(const tarn_call *call, const tarn_block *block
     }
     tarn_plane *planes[WORK_PLANES] = {&work->height[0], &work->height[1], &work->height[2],
                                        &work->water[0],  &work->water[1],  &work->load[0],
-                                       &work->load[1],   &work->sediment,  &work->softness};
+                                       &work->load[1],   &work->sediment,  &work->softness, &work->rock};
     for (int32_t i = 0; i < WORK_PLANES; i++) {
         *planes[i] = tarn_plane_of(field, i, region);
     }
@@ -108,7 +108,7 @@ static tarn_status inherit(const workspace *work, const tarn_field *parent)
 {
     const tarn_call *call = work->call;
     tarn_region region = work->region;
-    tarn_plane targets[CARRIED_CHANNELS] = {work->height[1], work->water[0], work->sediment, work->load[0]};
+    tarn_plane targets[CARRIED_CHANNELS] = {work->height[1], work->water[0], work->sediment, work->load[0], work->rock};
     if (!parent) {
         tarn_plane zero;
         TARN_TRY(tarn_plane_constant(call, 0, region.width, &zero));
@@ -131,7 +131,7 @@ static tarn_status inherit(const workspace *work, const tarn_field *parent)
 static tarn_status start(const workspace *work)
 {
     tarn_plane rough[] = {work->in,      work->height[1], work->hardness, work->water[0],
-                          work->load[0], work->sediment,  work->softness, work->height[0]};
+                          work->load[0], work->sediment,  work->softness, work->height[0], work->rock};
     TARN_TRY(RUN_PART(work, roughen, rough, tarn_region_grow(work->region, -1)));
     tarn_plane wet[] = {work->height[0], work->water[0], work->load[0]};
     return RUN_PART(work, release, wet, tarn_region_grow(work->region, -2));
@@ -198,8 +198,8 @@ static tarn_status finish(const workspace *work, const tarn_block *block)
     int32_t now = STEPS % 2;
     const tarn_field *wanted = block->outputs[PORT_CARRIED];
     tarn_plane planes[] = {work->height[STEPS % 3], work->height[(STEPS - 1) % 3], work->water[now], work->load[now],
-        work->in, work->rainfall, work->sediment, work->height[(STEPS + 1) % 3], work->water[1 - now], work->softness, work->load[1 - now]};
-    for (size_t i = 0; i < 11; i++) {
+        work->in, work->rainfall, work->sediment, work->height[(STEPS + 1) % 3], work->water[1 - now], work->softness, work->load[1 - now], work->rock, work->rock};
+    for (size_t i = 0; i < 13; i++) {
         planes[i] = tarn_plane_shift(planes[i], HALO, HALO);
     }
     for (int32_t i = 0; wanted && i < CARRIED_CHANNELS; i++) {

@@ -15,7 +15,10 @@ void rivers_lay_floors(landscape *land, float *floor, float *bed)
     float spacing = (float)lattice->spacing;
     float source = fmaxf((float)(node->source_area * 1e6 / (spacing * spacing)), 16);
     drainage_route(flow, heights, (drainage_rules){land->sea_level, 0.2F, 1});
-    float *surface = bed;
+    if (!node->valleys) {
+ for (int32_t cell = 0; cell < flow->count; cell++) { floor[cell] = 0; bed[cell] = flow->area[cell] >= source ? drainage_fill_level(flow, heights, cell) - 1 : CHANNEL_NONE; }
+ return; }
+ float *surface = bed;
     float thick = K("r_thick", 12) * (float)node->floors, side = K("r_side", 0.03);
     for (int32_t i = flow->count - 1; i >= 0; i--) {
         int32_t cell = flow->order[i];

@@ -2,7 +2,14 @@
  * method to solve the stream power equation" (2013), with a limit on the slope. */
 #include "incise.h"
 
-#include <math.h>
+#include <tarn/kernel.h>
+
+/* The area to the power 7/16, within some 4%: a float's bits are nearly its logarithm. */
+static float stream_power(float area)
+{
+    const uint32_t one = tarn_float_bits(1);
+    return tarn_bits_float(one + (tarn_float_bits(area) - one) / 16 * 7);
+}
 
 void incise(drainage *flow, drainage_rules rules, const incise_rock *rock, float *heights)
 {
@@ -11,7 +18,7 @@ void incise(drainage *flow, drainage_rules rules, const incise_rock *rock, float
     for (int32_t i = grid.count - 1; i >= 0; i--) {
         int32_t cell = grid.order[i];
         float run = drainage_run(grid.way[cell]);
-        float kept = run / (run + rock[cell].softness * sqrtf(grid.area[cell]));
+        float kept = run / (run + rock[cell].softness * stream_power(grid.area[cell]));
         float below = heights[drainage_receiver(&grid, cell)];
         float drop = (heights[cell] - below) * kept;
         float most = rock[cell].steepest * run;

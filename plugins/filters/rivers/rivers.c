@@ -9,7 +9,8 @@
 static const tarn_param params[] = {
     TARN_INPUT(rivers, in, .required = true, .help = "The large shapes of the land"),
     SURVEY_PARAMS(rivers, 32),
-    TARN_NUMBER(rivers, strength, .fallback = 1, .max = 4, .help = "How far rivers have cut the land down"),
+    TARN_BOOL(rivers, valleys, .fallback = true, .help = "False only cuts river beds, for land that already has its valleys"),
+TARN_NUMBER(rivers, strength, .fallback = 1, .min = 0.1, .max = 4, .help = "How far rivers have cut the land down"),
     TARN_NUMBER(rivers, feature_size, .fallback = 3000, .min = 10, .max = 1e6, .unit = "m",
                 .help = "Shapes larger than this are kept; smaller ones give way to valleys and ridges"),
     TARN_VARYING(rivers, hardness, .fallback = 0.5, .max = 1, .help = "Harder rock wears less and stands steeper"),
@@ -91,7 +92,10 @@ static tarn_status build(const tarn_call *call, const tarn_block *block, tarn_ta
     const rivers *node = call->params;
     landscape land;
     TARN_TRY(open_landscape(call, block, &land));
-    TARN_TRY(rivers_evolve(&land));
+    if (node->valleys) {
+TARN_TRY(rivers_evolve(&land));
+} else {
+ memcpy(land.heights, land.given, 4 * (size_t)land.lattice.count); land.flow = drainage_in(land.routing, land.lattice.width, land.lattice.height, call->simd);}
     float *floor = land.spare[0];
     float *bed = land.spare[1];
     rivers_lay_floors(&land, floor, bed);
@@ -111,11 +115,11 @@ static tarn_status build(const tarn_call *call, const tarn_block *block, tarn_ta
     return channels_build(call, &plan, built);
 }
 
-static void apply(const survey_values cell, channel_sample river, float given, float fade, float *results)
+static void apply(const rivers *node, const survey_values cell, channel_sample river, float given, float fade, float *results)
 {
     float buried = cell[CELL_FLOOR] * (given - cell[CELL_GIVEN]);
     float height = tarn_mixf(given + cell[CELL_CHANGE] - buried, river.height, river.hold);
-    results[PORT_HEIGHT] = tarn_mixf(given, height, fade);
+    results[PORT_HEIGHT] = tarn_mixf(given, node->valleys ? height : tarn_minf(height, given), fade);
     results[PORT_AREA] = fade * tarn_maxf(cell[CELL_AREA], river.area * 1e-6F);
     results[PORT_MASK] = fade * river.water;
     results[PORT_FLOOR] = fade * tarn_minf(cell[CELL_FLOOR], 1);
@@ -133,7 +137,7 @@ static tarn_status at_points(const tarn_call *call, const tarn_points *points)
         survey_place place;
         if (survey_locate(&lattice, points->x[i], points->y[i], &place)) {
             float mask = tarn_clampf(tarn_varying_at((tarn_varying){1, node->mask}, points, i), 0, 1);
-            apply(survey_smooth(&lattice, cells, &place), channels_at(&network, &place), given,
+            apply(node, survey_smooth(&lattice, cells, &place), channels_at(&network, &place), given,
                   mask * place.fade, results);
         }
         for (int port = 0; port < PORT_COUNT; port++) {

@@ -11,6 +11,7 @@ typedef struct rivers {
     survey_area area;
     double strength, feature_size, talus, floors, source_area, width, meander, sea_level;
     tarn_varying hardness;
+ bool valleys;
 } rivers;
 
 /* Each array has a value for every cell of the lattice. */
