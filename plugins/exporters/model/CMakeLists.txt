@@ -1,0 +1,7 @@
+pkg_check_modules(assimp IMPORTED_TARGET assimp)
+if(NOT assimp_FOUND)
+  message(STATUS "The plugin model is left out: it needs libassimp-dev")
+  return()
+endif()
+tarn_add_plugin(model model.c assimp_scene.c undate.c)
+target_link_libraries(model PRIVATE tarn_scene PkgConfig::assimp)

@@ -1,0 +1,13 @@
+/* Describes a scene in Assimp's structs. */
+#ifndef MODEL_ASSIMP_SCENE_H
+#define MODEL_ASSIMP_SCENE_H
+
+#include <assimp/scene.h>
+
+#include "scene.h"
+
+/* The result lies in the call's scratch, so Assimp may read it but never free it. This also writes the
+ * materials' pictures beside the scene's file. */
+tarn_status assimp_scene_make(const tarn_call *call, const scene *content, struct aiScene *made);
+
+#endif

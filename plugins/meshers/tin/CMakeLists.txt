@@ -1,0 +1,1 @@
+tarn_add_plugin(tin tin.c greedy.c)
