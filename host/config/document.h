@@ -25,6 +25,7 @@ typedef struct config_source {
     const char *name;
     const char *text; /* UTF-8 with no byte-order mark and no zero but the last */
     size_t length;
+    bool marked; /* it had a byte-order mark */
 } config_source;
 
 /* A span of bytes in a source. */
@@ -46,6 +47,7 @@ typedef struct config_value {
     struct config_value *key; /* within a map */
     struct config_value **items;
     uint32_t count, room;
+    uint32_t items_end; /* the byte after the last item as written, or 0 if there is none */
 } config_value;
 
 /* These give NULL or TARN_NO_MEMORY, with the error set, when memory has run out. */

@@ -4,13 +4,19 @@
 
 #include "config/message.h"
 
-const char *const CONFIG_SECTIONS[] = {"tarn", "seed", "world", "nodes", "export", "view", NULL};
+static const char *const SECTIONS[] = {"tarn", "seed", "world", "nodes", "export", "view", NULL};
 
 static const char DEFAULT_VIEW[] = "view: [{ use: terrain }, { use: sky }, { use: fog }]";
 
 enum { MOST_ADDED_STEPS = 1 };
 
-tarn_status config_parse_root(config_context *context, const config_source *source, config_value **root)
+typedef struct config_override {
+    config_value *steps[CONFIG_MAX_DEPTH]; /* keys and indices from the root, with short forms spelt out */
+    int step_count;
+    config_value *value;
+} config_override;
+
+static tarn_status parse_root(config_context *context, const config_source *source, config_value **root)
 {
     TARN_TRY(config_parse(context, source, 0, root));
     if (config_is_empty(*root)) {
@@ -22,7 +28,7 @@ tarn_status config_parse_root(config_context *context, const config_source *sour
         return config_refuse(context->error, *root, "a config",
                              "a map with keys such as 'world' and 'nodes'");
     }
-    return config_check_keys(context->error, *root, CONFIG_SECTIONS, "a config", "key");
+    return config_check_keys(context->error, *root, SECTIONS, "a config", "key");
 }
 
 static bool is_absent(const config_value *value)
@@ -119,7 +125,7 @@ static void match_types(const config_value *list, const char *section, suggestio
 static tarn_status resolve_first_step(config_context *context, config_value *root, config_override *override)
 {
     const config_value *first = override->steps[0];
-    for (const char *const *section = CONFIG_SECTIONS; *section; section++) {
+    for (const char *const *section = SECTIONS; *section; section++) {
         if (strcmp(*section, first->text) == 0) {
             return TARN_OK;
         }
@@ -159,7 +165,7 @@ static bool is_bare_text(const char *text)
     return text[0] == '#' || strncmp(text, "{x}", 3) == 0 || strncmp(text, "{y}", 3) == 0;
 }
 
-tarn_status config_read_override(config_context *context, config_value *root, const char *text,
+static tarn_status read_override(config_context *context, config_value *root, const char *text,
                                  config_override *override)
 {
     const config_source *source = NULL;
@@ -204,7 +210,7 @@ static tarn_status check_new_child(config_context *context, const config_value *
     return TARN_OK;
 }
 
-tarn_status config_apply_override(config_context *context, config_value *root,
+static tarn_status apply_override(config_context *context, config_value *root,
                                   const config_override *override)
 {
     config_value *parent = root;
@@ -225,6 +231,18 @@ tarn_status config_apply_override(config_context *context, config_value *root,
             child = child ? child : parent->items[parent->count - 1];
         }
         parent = child;
+    }
+    return TARN_OK;
+}
+
+tarn_status config_read(config_context *context, const config_source *source, const char *const *overrides,
+                        config_value **root)
+{
+    TARN_TRY(parse_root(context, source, root));
+    for (; overrides && *overrides; overrides++) {
+        config_override override;
+        TARN_TRY(read_override(context, *root, *overrides, &override));
+        TARN_TRY(apply_override(context, *root, &override));
     }
     return TARN_OK;
 }

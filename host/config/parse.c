@@ -223,7 +223,7 @@ static tarn_status parse_members(parser *self, int depth, config_value *map)
         TARN_TRY(advance(self));
         TARN_TRY(parse_value(self, depth + 1, &item));
         item->key = key;
-        map->place.end = item->place.end;
+        map->items_end = item->place.end;
         if (key->quoted || strcmp(key->text, "<<") != 0) {
             TARN_TRY(add_member(self, map, &keys, item));
         } else if (merged) {
@@ -243,7 +243,7 @@ static tarn_status parse_items(parser *self, int depth, config_value *list)
         config_value *item = NULL;
         TARN_TRY(parse_value(self, depth + 1, &item));
         TARN_TRY(config_append(self->context, list, item));
-        list->place.end = item->place.end;
+        list->items_end = item->place.end;
         TARN_TRY(advance(self));
     }
     return TARN_OK;
@@ -261,9 +261,7 @@ static tarn_status parse_collection(parser *self, int depth, config_value **resu
                          : self->event.data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE;
     TARN_TRY(advance(self));
     TARN_TRY(is_map ? parse_members(self, depth, value) : parse_items(self, depth, value));
-    if (value->flow) {
-        value->place.end = event_place(self).end;
-    }
+    value->place.end = value->flow ? event_place(self).end : value->items_end;
     *result = value;
     return TARN_OK;
 }

@@ -65,6 +65,7 @@ static tarn_status decode(config_context *context, config_source *source, const 
     }
     while (strncmp(text, UTF8_MARK, strlen(UTF8_MARK)) == 0) {
         text += strlen(UTF8_MARK);
+        source->marked = true;
     }
     source->text = text;
     source->length = strlen(text);

@@ -1,12 +1,12 @@
 /* From a config's path or text to a graph. */
+#include <stdlib.h>
+
 #include "config/override.h"
 #include "config/scalar.h"
 #include "core/thread_mode.h"
 #include "eval/call.h"
 #include "graph/builder.h"
 #include "graph/files.h"
-
-#include <stdlib.h>
 
 enum { FORMAT_VERSION = 1 };
 
@@ -16,12 +16,7 @@ static tarn_status read_document(builder *self, const tarn_load_options *options
     const config_source *source = NULL;
     config_value *root = NULL;
     TARN_TRY(config_open(config, options->path, options->text, &source));
-    TARN_TRY(config_parse_root(config, source, &root));
-    for (const char *const *text = options->overrides; text && *text; text++) {
-        config_override override;
-        TARN_TRY(config_read_override(config, root, *text, &override));
-        TARN_TRY(config_apply_override(config, root, &override));
-    }
+    TARN_TRY(config_read(config, source, options->overrides, &root));
     self->root = root;
     return options->view ? config_add_default_view(config, root) : TARN_OK;
 }

@@ -329,7 +329,7 @@ static tarn_status fill_member(const filler *self, const tarn_param *param, void
     return TARN_OK;
 }
 
-/* A key that is null passes, so that an override can take away what a swapped type does not have. */
+/* A null key that is no slip passes, so that one can take away what a swapped type does not have. */
 static tarn_status check_keys(const filler *self, const tarn_param *params)
 {
     bool is_entry = self->map == self->node->node.entry;
@@ -337,8 +337,7 @@ static tarn_status check_keys(const filler *self, const tarn_param *params)
         const config_value *item = self->map->items[i];
         const char *key = item->key->text;
         bool of_host = is_entry && (strcmp(key, "use") == 0 || strcmp(key, "seed") == 0);
-        bool removed = config_is_null(item) && item->place.source->origin == FROM_OVERRIDE;
-        if (of_host || removed || declares(params, key)) {
+        if (of_host || declares(params, key)) {
             continue;
         }
         suggestion search = {.word = key};
@@ -348,7 +347,9 @@ static tarn_status check_keys(const filler *self, const tarn_param *params)
         if (is_entry) {
             suggestion_offer(&search, "seed");
         }
-        return config_refuse_key(self->build->config.error, item->key, &search, self->owner, "parameter");
+        if (!config_is_null(item) || *search.best) {
+            return config_refuse_key(self->build->config.error, item->key, &search, self->owner, "parameter");
+        }
     }
     return TARN_OK;
 }
