@@ -1,0 +1,422 @@
+/* The `scatter` node: places instances on the ground. Whether a plant stands is judged from fields on
+ * one fixed level, so every region and every level gets the same plants. */
+#include <tarn/interpolate.h>
+#include <tarn/tables.h>
+
+#include "lattice.h"
+
+#define PLACE_STEPS 256.0   /* to a metre: floats hold such places exactly, 65 km from a table's origin */
+#define MOST_CANDIDATES 1e9 /* in one region */
+#define STUNTING 0.75       /* how much of the range of scales is lost at the limit of height */
+
+/* The random numbers of one candidate. */
+enum { DRAW_STAY = 1, DRAW_SPECIES, DRAW_SCALE, DRAW_TURN, DRAW_LEAN, DRAW_LEAN_BEARING, DRAW_WIND };
+
+typedef struct species {
+    const char *name;
+    tarn_varying share;
+} species;
+
+typedef struct scatter {
+    tarn_input in, water;
+    double spacing;
+    tarn_varying density;
+    double height[2], height_fade;
+    double slope[2], slope_fade;
+    double water_limit;
+    tarn_list species;
+    double scale[2], rotation[2], lean, align, wind[2];
+    double resolution;
+} scatter;
+
+static const tarn_param species_params[] = {
+    TARN_TEXT(species, name, .required = true, .help = "Its name, usually that of its plant node"),
+    TARN_VARYING(species, share, .fallback = 1, .max = 1e6,
+                 .help = "How common it is, relative to the others"),
+    {0},
+};
+
+static const tarn_param params[] = {
+    TARN_INPUT(scatter, in, .required = true, .help = "The ground"),
+    TARN_NUMBER(scatter, spacing, .fallback = 4, .min = 0.25, .max = 1e4, .unit = "m",
+                .help = "Least distance between two plants"),
+    TARN_VARYING(scatter, density, .fallback = 1, .max = 1, .help = "Share of the places that get a plant"),
+    TARN_VECTOR(scatter, height, .preset = "[-100000, 100000]", .min = -1e5, .max = 1e5, .unit = "m",
+                .help = "Lowest and highest ground on which plants stand"),
+    TARN_NUMBER(scatter, height_fade, .max = 1e5, .unit = "m",
+                .help = "Within this of the highest ground, plants grow fewer and smaller"),
+    TARN_VECTOR(scatter, slope, .preset = "[0, 40]", .max = 90, .unit = "degrees",
+                .help = "Gentlest and steepest ground on which plants stand"),
+    TARN_NUMBER(scatter, slope_fade, .fallback = 5, .max = 90, .unit = "degrees",
+                .help = "Within this of the steepest ground, plants grow fewer"),
+    TARN_INPUT(scatter, water, .help = "A depth or a mask of water, in which nothing stands"),
+    TARN_NUMBER(scatter, water_limit, .fallback = 0.01, .min = -1e6, .max = 1e6,
+                .help = "The most `water` in which a plant still stands"),
+    TARN_LIST(scatter, species, species, .items = species_params, .max = TARN_MAX_CHANNELS,
+              .help = "The kinds of plant; if left out, one named `plant`"),
+    TARN_VECTOR(scatter, scale, .preset = "[0.7, 1.2]", .min = 0.01, .max = 100,
+                .help = "Least and greatest scale"),
+    TARN_VECTOR(scatter, rotation, .preset = "[0, 360]", .min = -360, .max = 360, .unit = "degrees",
+                .help = "Least and greatest turn, clockwise from above"),
+    TARN_NUMBER(scatter, lean, .fallback = 3, .max = 90, .unit = "degrees",
+                .help = "Greatest tilt in a random direction"),
+    TARN_NUMBER(scatter, align, .max = 1, .help = "0 stands plants upright, 1 square to the ground"),
+    TARN_VECTOR(scatter, wind, .preset = "[0.7, 1.3]", .max = 4,
+                .help = "Least and greatest answer to the wind"),
+    TARN_NUMBER(scatter, resolution, .max = 1e5, .unit = "m",
+                .help = "Judge the inputs from samples up to this far apart, which is faster; 0 is the cell"),
+    {0},
+};
+
+static const tarn_port outputs[] = {
+    {"instances", TARN_INSTANCES,
+     .help = "A place, rotation, scale, species and wind influence for each plant"},
+    {0},
+};
+
+/* One region's work. */
+typedef struct sowing {
+    const tarn_call *call;
+    const scatter *wish;
+    const tarn_block *block;
+    const tarn_field *judged, *stood_on; /* the ground that decides, and the one that gives heights */
+    uint32_t seed;
+    double west, east, north, south; /* the half-open area */
+    int64_t first_column, first_row;
+    size_t columns, rows;
+    uint8_t *choices;    /* for each cell: 0, or 1 + its species */
+    size_t *band_starts; /* for each band of tiles: first its count, then its first instance */
+    float *positions, *rotations, *scales, *winds;
+    uint32_t *kinds;
+} sowing;
+
+typedef struct candidate {
+    uint32_t bits;
+    double east, south;
+} candidate;
+
+typedef struct reading {
+    double value, east_slope, south_slope;
+} reading;
+
+static int32_t judging_level(const tarn_call *call)
+{
+    const scatter *wish = call->params;
+    int32_t level = 0;
+    while (level < TARN_MAX_LEVEL && tarn_spacing(call, level + 1) <= wish->resolution) {
+        level++;
+    }
+    return level;
+}
+
+/* The samples of any level around all of a region's area. */
+static tarn_region samples_around(tarn_region region, int32_t level)
+{
+    region.width++;
+    region.height++;
+    if (level >= region.level) {
+        return tarn_region_grow(tarn_region_coarsen(region, level), 1);
+    }
+    int64_t step = (int64_t)1 << (region.level - level);
+    tarn_region fine = {region.x * step, region.y * step, 0, 0, level};
+    fine.width = (int32_t)fmin((double)((region.width - 1) * step + 1), INT32_MAX / 2.0);
+    fine.height = (int32_t)fmin((double)((region.height - 1) * step + 1), INT32_MAX / 2.0);
+    return tarn_region_grow(fine, 1);
+}
+
+static void declare_needs(const tarn_call *call, tarn_needs *needs)
+{
+    const scatter *wish = call->params;
+    int32_t level = judging_level(call);
+    for (tarn_input input = 1; input < call->input_count; input++) {
+        tarn_need(needs, input, samples_around(needs->region, level));
+    }
+    if (needs->region.level < level) {
+        tarn_need(needs, wish->in, samples_around(needs->region, needs->region.level));
+    }
+}
+
+static reading read_field(const sowing *work, const tarn_field *field, candidate place)
+{
+    double spacing = tarn_spacing(work->call, field->region.level);
+    double x = place.east / spacing;
+    double y = place.south / spacing;
+    int64_t column = (int64_t)x - (x < (double)(int64_t)x);
+    int64_t row = (int64_t)y - (y < (double)(int64_t)y);
+    x -= (double)column;
+    y -= (double)row;
+    const float *north = tarn_field_at(field, 0, column, row);
+    const float *south = north + field->row_stride;
+    double upper = tarn_lerp(north[0], north[1], x);
+    double lower = tarn_lerp(south[0], south[1], x);
+    return (reading){tarn_lerp(upper, lower, y),
+                     tarn_lerp(north[1] - north[0], south[1] - south[0], y) / spacing,
+                     (lower - upper) / spacing};
+}
+
+static double read_varying(const sowing *work, tarn_varying varying, candidate place)
+{
+    return varying.input ? read_field(work, work->block->inputs[varying.input], place).value : varying.value;
+}
+
+static double lattice_metres(const sowing *work, int64_t cell, int32_t step)
+{
+    double metres = ((double)cell + (double)step / LATTICE_STEPS) * work->wish->spacing;
+    return floor(metres * PLACE_STEPS) / PLACE_STEPS;
+}
+
+static candidate candidate_at(const sowing *work, size_t column, size_t row)
+{
+    int64_t x = work->first_column + (int64_t)column;
+    int64_t y = work->first_row + (int64_t)row;
+    uint32_t bits = lattice_bits(work->seed, x, y);
+    return (candidate){bits, lattice_metres(work, x, lattice_east(bits)),
+                       lattice_metres(work, y, lattice_south(bits))};
+}
+
+static double draw(candidate place, uint32_t purpose)
+{
+    return tarn_unit(tarn_hash(place.bits + purpose * 0x9E3779B1U));
+}
+
+/* 0 outside the range, and rising to 1 over `fade` down from its top. */
+static double within(const double range[2], double fade, double value)
+{
+    if (value < range[0] || value > range[1]) {
+        return 0;
+    }
+    return range[1] - value >= fade ? 1 : (range[1] - value) / fade;
+}
+
+/* 0 where no species has a share, else 1 + the one that is drawn. */
+static uint8_t choose_species(const sowing *work, candidate place)
+{
+    const species *all = work->wish->species.items;
+    size_t count = work->wish->species.count;
+    double sums[TARN_MAX_CHANNELS];
+    double total = 0;
+    for (size_t i = 0; i < count; i++) {
+        double share = read_varying(work, all[i].share, place);
+        total += share > 0 ? share : 0;
+        sums[i] = total;
+    }
+    double drawn = draw(place, DRAW_SPECIES) * total;
+    for (size_t i = 0; i < count; i++) {
+        if (drawn < sums[i]) {
+            return (uint8_t)(i + 1);
+        }
+    }
+    return count == 0;
+}
+
+static uint8_t judge(const sowing *work, candidate place)
+{
+    const scatter *wish = work->wish;
+    if (place.east < work->west || place.east >= work->east || place.south < work->north ||
+        place.south >= work->south) {
+        return 0;
+    }
+    double needed = draw(place, DRAW_STAY);
+    double chance = tarn_clamp(read_varying(work, wish->density, place), 0, 1);
+    if (needed >= chance ||
+        (wish->water && read_varying(work, (tarn_varying){0, wish->water}, place) > wish->water_limit)) {
+        return 0;
+    }
+    reading ground = read_field(work, work->judged, place);
+    double steepness = sqrt(ground.east_slope * ground.east_slope + ground.south_slope * ground.south_slope);
+    chance *= within(wish->height, wish->height_fade, ground.value);
+    chance *= within(wish->slope, wish->slope_fade, tarn_degrees(tarn_atan(steepness)));
+    return needed < chance ? choose_species(work, place) : 0;
+}
+
+static size_t at_most(size_t value, size_t limit)
+{
+    return value < limit ? value : limit;
+}
+
+static tarn_status judge_band(void *user, size_t band)
+{
+    sowing *work = user;
+    size_t top = band * LATTICE_TILE;
+    size_t count = 0;
+    for (size_t left = 0; left < work->columns; left += LATTICE_TILE) {
+        if (tarn_cancelled(work->call)) {
+            return TARN_CANCELLED;
+        }
+        uint8_t stays[LATTICE_TILE][LATTICE_TILE];
+        lattice_thin(work->seed, work->first_column + (int64_t)left, work->first_row + (int64_t)top, stays);
+        for (size_t y = 0; y < at_most(work->rows - top, LATTICE_TILE); y++) {
+            uint8_t *choices = work->choices + (top + y) * work->columns + left;
+            for (size_t x = 0; x < at_most(work->columns - left, LATTICE_TILE); x++) {
+                choices[x] = stays[y][x] ? judge(work, candidate_at(work, left + x, top + y)) : 0;
+                count += choices[x] != 0;
+            }
+        }
+    }
+    work->band_starts[band] = count;
+    return TARN_OK;
+}
+
+/* A turn about the plant's own trunk, then the shortest tilt from upright to its direction of growth. */
+static void orient(const scatter *wish, candidate place, reading ground, float *quaternion)
+{
+    double lean = tarn_radians(wish->lean) * sqrt(draw(place, DRAW_LEAN));
+    double bearing = 2 * TARN_PI * draw(place, DRAW_LEAN_BEARING);
+    double aside = tarn_sin(lean);
+    double y = sqrt(1 - aside * aside);
+    double x = aside * tarn_sin(bearing) - y * wish->align * ground.east_slope;
+    double z = aside * tarn_cos(bearing) - y * wish->align * ground.south_slope;
+    double w = y + sqrt(x * x + y * y + z * z);
+    double normalise = 1 / sqrt(x * x + z * z + w * w);
+    double half = -tarn_radians(tarn_lerp(wish->rotation[0], wish->rotation[1], draw(place, DRAW_TURN))) / 2;
+    double sine = tarn_sin(half) * normalise;
+    double cosine = tarn_cos(half) * normalise;
+    quaternion[0] = (float)(z * cosine + x * sine);
+    quaternion[1] = (float)(w * sine);
+    quaternion[2] = (float)(z * sine - x * cosine);
+    quaternion[3] = (float)(w * cosine);
+}
+
+static void plant_one(const sowing *work, candidate place, size_t index)
+{
+    const scatter *wish = work->wish;
+    const double *origin = work->block->output_tables[0]->origin;
+    reading ground = read_field(work, work->judged, place);
+    double height =
+        work->stood_on == work->judged ? ground.value : read_field(work, work->stood_on, place).value;
+    double vigour = 1 - STUNTING * (1 - within(wish->height, wish->height_fade, ground.value));
+    work->positions[3 * index] = (float)(place.east - origin[0]);
+    work->positions[3 * index + 1] = (float)height;
+    work->positions[3 * index + 2] = (float)(place.south - origin[2]);
+    orient(wish, place, ground, &work->rotations[4 * index]);
+    work->scales[index] = (float)tarn_lerp(wish->scale[0], wish->scale[1], vigour * draw(place, DRAW_SCALE));
+    work->winds[index] = (float)tarn_lerp(wish->wind[0], wish->wind[1], draw(place, DRAW_WIND));
+}
+
+static tarn_status plant_band(void *user, size_t band)
+{
+    const sowing *work = user;
+    size_t index = work->band_starts[band];
+    for (size_t row = band * LATTICE_TILE; row < at_most((band + 1) * LATTICE_TILE, work->rows); row++) {
+        const uint8_t *choices = work->choices + row * work->columns;
+        for (size_t column = 0; column < work->columns; column++) {
+            if (choices[column]) {
+                work->kinds[index] = choices[column] - 1U;
+                plant_one(work, candidate_at(work, column, row), index++);
+            }
+        }
+    }
+    return tarn_cancelled(work->call) ? TARN_CANCELLED : TARN_OK;
+}
+
+static tarn_status add_columns(sowing *work, size_t count)
+{
+    tarn_table *table = work->block->output_tables[0];
+    table->origin[0] = floor(work->west);
+    table->origin[1] = 0;
+    table->origin[2] = floor(work->north);
+    tarn_column *positions = tarn_add_column(work->call, table, TARN_COLUMN_POSITION, TARN_F32, 3, count);
+    tarn_column *rotations = tarn_add_column(work->call, table, TARN_COLUMN_ROTATION, TARN_F32, 4, count);
+    tarn_column *scales = tarn_add_column(work->call, table, TARN_COLUMN_SCALE, TARN_F32, 1, count);
+    tarn_column *kinds = tarn_add_column(work->call, table, TARN_COLUMN_SPECIES, TARN_U32, 1, count);
+    tarn_column *winds = tarn_add_column(work->call, table, TARN_COLUMN_WIND, TARN_F32, 1, count);
+    if (!positions || !rotations || !scales || !kinds || !winds) {
+        return TARN_NO_MEMORY;
+    }
+    work->positions = positions->data;
+    work->rotations = rotations->data;
+    work->scales = scales->data;
+    work->kinds = kinds->data;
+    work->winds = winds->data;
+    return TARN_OK;
+}
+
+static tarn_status find_cells(sowing *work)
+{
+    tarn_region region = work->block->region;
+    double spacing = work->wish->spacing;
+    work->west = tarn_position(work->call, region.x, region.level);
+    work->east = tarn_position(work->call, region.x + region.width, region.level);
+    work->north = tarn_position(work->call, region.y, region.level);
+    work->south = tarn_position(work->call, region.y + region.height, region.level);
+    /* A cell more on each side, since rounding may carry a place over the edge of its own. */
+    work->first_column = (int64_t)floor(work->west / spacing) - 1;
+    work->first_row = (int64_t)floor(work->north / spacing) - 1;
+    double columns = floor(work->east / spacing) - (double)work->first_column + 2;
+    double rows = floor(work->south / spacing) - (double)work->first_row + 2;
+    if (columns * rows > MOST_CANDIDATES) {
+        return tarn_fail(
+            work->call, "%.0f x %.0f m holds too many plants %g m apart; raise 'spacing', or export in tiles",
+            work->east - work->west, work->south - work->north, spacing);
+    }
+    work->columns = (size_t)columns;
+    work->rows = (size_t)rows;
+    return TARN_OK;
+}
+
+static tarn_status sow(const tarn_call *call, const tarn_block *block)
+{
+    const scatter *wish = call->params;
+    sowing work = {.call = call, .wish = wish, .block = block, .judged = block->inputs[wish->in]};
+    work.seed = (uint32_t)(call->seed ^ (call->seed >> 32U));
+    bool finer = block->region.level < work.judged->region.level;
+    work.stood_on = finer ? tarn_block_input(block, wish->in, block->region.level) : work.judged;
+    TARN_TRY(find_cells(&work));
+
+    size_t bands = (work.rows + LATTICE_TILE - 1) / LATTICE_TILE;
+    work.choices = tarn_scratch(call, work.columns * work.rows);
+    work.band_starts = tarn_scratch(call, bands * sizeof *work.band_starts);
+    if (!work.choices || !work.band_starts) {
+        return TARN_NO_MEMORY;
+    }
+    TARN_TRY(tarn_parallel_for(call, bands, judge_band, &work));
+    size_t total = 0;
+    for (size_t band = 0; band < bands; band++) {
+        size_t count = work.band_starts[band];
+        work.band_starts[band] = total;
+        total += count;
+    }
+    TARN_TRY(add_columns(&work, total));
+    return tarn_parallel_for(call, bands, plant_band, &work);
+}
+
+static tarn_status name_species(const tarn_call *call, tarn_output_shape *shape)
+{
+    static const char *const nameless[] = {"plant"};
+    const scatter *wish = call->params;
+    const species *all = wish->species.items;
+    const char **names = tarn_keep(call, (wish->species.count + 1) * sizeof *names);
+    if (!names) {
+        return TARN_NO_MEMORY;
+    }
+    for (size_t i = 0; i < wish->species.count; i++) {
+        names[i] = all[i].name;
+    }
+    shape->channels = wish->species.count ? (int32_t)wish->species.count : 1;
+    shape->names = wish->species.count ? names : nameless;
+    return TARN_OK;
+}
+
+static tarn_status check_order(const tarn_call *call, const char *name, const double range[2])
+{
+    return range[0] <= range[1]
+               ? TARN_OK
+               : tarn_refuse(call, name, "'%s' runs from low to high; did you mean [%g, %g]?", name, range[1],
+                             range[0]);
+}
+
+static tarn_status prepare(const tarn_call *call, tarn_setup *setup)
+{
+    enum { CANDIDATE_FLOATS = 5 }; /* its choice, and its share of an instance's ten */
+    const scatter *wish = call->params;
+    TARN_TRY(check_order(call, "height", wish->height));
+    TARN_TRY(check_order(call, "slope", wish->slope));
+    double across = call->cell / wish->spacing;
+    setup->scratch_planes = CANDIDATE_FLOATS * across * across;
+    return name_species(call, setup->outputs[0]);
+}
+
+TARN_PLUGIN(
+    TARN_NODE(scatter, .kind = TARN_FILTER, .reach = TARN_REGIONAL, .params = params, .outputs = outputs,
+              .prepare = prepare, .needs = declare_needs, .block = sow,
+              .help = "Places plants with natural spacing, by a density map and limits on the ground"));
