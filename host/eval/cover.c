@@ -1,0 +1,69 @@
+#include "eval/cover.h"
+
+#include "core/region.h"
+
+void cover_begin(cover *search, arena *lists, tarn_key key, int32_t port, tarn_region region)
+{
+    *search =
+        (cover){.lists = lists, .key = key, .port = port, .region = region, .gaps = {region}, .gap_count = 1};
+}
+
+/* Writes the up to four parts of `gap` that lie outside `filled`, which is within it. */
+static size_t subtract(tarn_region gap, tarn_region filled, tarn_region *rest)
+{
+    int64_t east = filled.x + filled.width;
+    int64_t south = filled.y + filled.height;
+    const tarn_region sides[] = {
+        {gap.x, gap.y, gap.width, (int32_t)(filled.y - gap.y), gap.level},
+        {gap.x, south, gap.width, (int32_t)(gap.y + gap.height - south), gap.level},
+        {gap.x, filled.y, (int32_t)(filled.x - gap.x), filled.height, gap.level},
+        {east, filled.y, (int32_t)(gap.x + gap.width - east), filled.height, gap.level},
+    };
+    size_t count = 0;
+    for (size_t i = 0; i < 4; i++) {
+        if (tarn_region_samples(sides[i])) {
+            rest[count++] = sides[i];
+        }
+    }
+    return count;
+}
+
+bool cover_offer(cover *search, tarn_region region, result *field)
+{
+    if (region.level != search->region.level || !tarn_region_intersect(region, search->region).width) {
+        return false;
+    }
+    tarn_region left[4 * MAX_GAPS];
+    size_t count = 0;
+    bool helps = false;
+    for (size_t i = 0; i < search->gap_count; i++) {
+        tarn_region filled = tarn_region_intersect(search->gaps[i], region);
+        if (filled.width) {
+            helps = true;
+            count += subtract(search->gaps[i], filled, left + count);
+        } else {
+            left[count++] = search->gaps[i];
+        }
+    }
+    patch *taken = helps && count <= MAX_GAPS ? ARENA_NEW(search->lists, patch, 1) : NULL;
+    if (!taken) {
+        return false;
+    }
+    if (region_contains(region, search->region)) { /* one patch needs no copying */
+        patches_release(search->patches);
+        search->patches = NULL;
+    }
+    *taken = (patch){search->patches, search->port, region, field ? result_retain(field) : NULL};
+    search->patches = taken;
+    memcpy(search->gaps, left, count * sizeof *left);
+    search->gap_count = count;
+    return true;
+}
+
+void patches_release(patch *list)
+{
+    for (; list; list = list->next) {
+        result_release(list->field);
+        list->field = NULL;
+    }
+}

@@ -1,0 +1,36 @@
+/* Covering a region with fields that were computed before. Since a sample never depends on the region
+ * that it was made in, any mosaic of them is exact. */
+#ifndef TARN_EVAL_COVER_H
+#define TARN_EVAL_COVER_H
+
+#include "core/arena.h"
+#include "eval/result.h"
+
+typedef struct patch {
+    struct patch *next;
+    int32_t port;
+    tarn_region region;
+    result *field; /* retained; NULL if it is in the disk cache */
+} patch;
+
+enum { MAX_GAPS = 48 };
+
+/* The search for one output of one node. */
+typedef struct cover {
+    arena *lists;
+    tarn_key key;
+    int32_t port;
+    tarn_region region;
+    patch *patches;
+    tarn_region gaps[MAX_GAPS];
+    size_t gap_count;
+} cover;
+
+void cover_begin(cover *search, arena *lists, tarn_key key, int32_t port, tarn_region region);
+
+/* Takes the field as a patch, and returns true, if it fills some gap. */
+bool cover_offer(cover *search, tarn_region region, result *field);
+
+void patches_release(patch *list);
+
+#endif

@@ -1,0 +1,307 @@
+#include "eval/disk_cache.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "core/digest.h"
+#include "core/disk.h"
+#include "core/error.h"
+#include "core/trace.h"
+#include "eval/cache_trim.h"
+
+#define FIELD_NAME "%d_%d_%" PRId64 "_%" PRId64 "_%d_%d.tarn"
+#define BUILT_NAME "built.tarn"
+
+enum { CLAIM_POLL_NANOSECONDS = 20000000, MAX_COLUMNS = 4096 };
+
+struct disk_cache {
+    tarn_host *host;
+    path_text folder;
+    uint64_t limit;
+    pthread_mutex_t lock;
+    uint64_t bytes; /* as last counted, and what this process has added since */
+};
+
+/* An entry being read or written. It ends with the digest of its name and contents, so that one under
+ * the wrong name is as damaged as any other. */
+typedef struct entry {
+    path_text path, draft;
+    int file;
+    uint64_t offset;
+    digest *sum;
+    bool sound;
+} entry;
+
+tarn_status disk_cache_open(tarn_host *host, const char *folder, uint64_t limit, disk_cache **opened,
+                            tarn_error *error)
+{
+    if (!disk_make_folders(folder)) {
+        return error_set(error, TARN_FAILED, "cannot use '%s' as the cache: %s", folder, strerror(errno));
+    }
+    disk_cache *cache = calloc(1, sizeof *cache);
+    if (!cache) {
+        return error_no_memory(error);
+    }
+    *cache = (disk_cache){.host = host, .folder = path_format("%s", folder), .limit = limit};
+    pthread_mutex_init(&cache->lock, NULL);
+    cache->bytes = cache_trim(folder, limit);
+    *opened = cache;
+    return TARN_OK;
+}
+
+void disk_cache_close(disk_cache *cache)
+{
+    if (cache) {
+        cache_trim(cache->folder.text, cache->limit);
+        pthread_mutex_destroy(&cache->lock);
+        free(cache);
+    }
+}
+
+static path_text node_folder(const disk_cache *cache, tarn_key key)
+{
+    return path_format("%s/%s", cache->folder.text, key_to_text(key).digits);
+}
+
+static path_text field_name(int32_t port, tarn_region region)
+{
+    return path_format(FIELD_NAME, port, region.level, region.x, region.y, region.width, region.height);
+}
+
+static bool parse_field_name(const char *name, int32_t port, tarn_region *region)
+{
+    enum { NUMBERS = 6 };
+    int64_t numbers[NUMBERS];
+    const char *next = name;
+    for (size_t i = 0; i < NUMBERS; i++) {
+        char *end = NULL;
+        numbers[i] = strtoll(next, &end, 10);
+        if (end == next || !*end || numbers[i] < INT32_MIN || numbers[i] > INT32_MAX) {
+            return false;
+        }
+        next = end + 1;
+    }
+    *region =
+        (tarn_region){numbers[2], numbers[3], (int32_t)numbers[4], (int32_t)numbers[5], (int32_t)numbers[1]};
+    return region->width > 0 && region->height > 0 && strcmp(field_name(port, *region).text, name) == 0;
+}
+
+void disk_cache_search(disk_cache *cache, cover *search)
+{
+    DIR *folder = opendir(node_folder(cache, search->key).text);
+    if (!folder) {
+        return;
+    }
+    /* An entry is read whole, so those that give most go first: all, a quarter, anything. */
+    size_t all = tarn_region_samples(search->region);
+    const size_t enough[] = {all, all / 4, 0};
+    for (size_t pass = 0; pass < 3 && search->gap_count; pass++) {
+        rewinddir(folder);
+        for (const struct dirent *item; search->gap_count && (item = readdir(folder));) {
+            tarn_region region;
+            if (parse_field_name(item->d_name, search->port, &region) &&
+                tarn_region_samples(tarn_region_intersect(region, search->region)) >= enough[pass]) {
+                cover_offer(search, region, NULL);
+            }
+        }
+    }
+    closedir(folder);
+}
+
+static void begin_entry(const disk_cache *cache, tarn_key key, const char *name, entry *begun)
+{
+    *begun = (entry){
+        .path = path_format("%s/%s", node_folder(cache, key).text, name), .file = -1, .sum = digest_begin()};
+    if (begun->sum) {
+        digest_add(begun->sum, TARN_VERSION, sizeof TARN_VERSION);
+        digest_add(begun->sum, &key, sizeof key);
+        digest_add(begun->sum, name, strlen(name));
+    }
+}
+
+static void begin_reading(const disk_cache *cache, tarn_key key, const char *name, entry *in)
+{
+    begin_entry(cache, key, name, in);
+    in->file = in->sum ? open(in->path.text, O_RDONLY | O_CLOEXEC) : -1;
+    in->sound = in->file >= 0;
+}
+
+static bool take(entry *in, void *bytes, size_t count)
+{
+    in->sound = in->sound && disk_read_at(in->file, in->offset, bytes, count);
+    if (in->sound) {
+        digest_add(in->sum, bytes, count);
+        in->offset += count;
+    }
+    return in->sound;
+}
+
+/* Returns `loaded` if the entry was whole; else frees that and removes the entry. */
+static result *end_reading(const disk_cache *cache, entry *in, result *loaded)
+{
+    tarn_key found = in->sum ? digest_end(in->sum) : (tarn_key){0};
+    tarn_key stored = {0};
+    bool whole =
+        in->sound && disk_read_at(in->file, in->offset, &stored, sizeof stored) && key_equal(found, stored);
+    if (in->file >= 0) {
+        if (whole) {
+            futimens(in->file, NULL); /* recently used */
+        } else if (loaded) {
+            unlink(in->path.text);
+            host_warn(cache->host, "the cache had a damaged entry; it is being computed again");
+        }
+        close(in->file);
+    }
+    if (!whole) {
+        result_release(loaded);
+    }
+    return whole ? loaded : NULL;
+}
+
+static void begin_writing(const disk_cache *cache, tarn_key key, const char *name, entry *out)
+{
+    begin_entry(cache, key, name, out);
+    out->draft = path_format("%s.%d.%" PRIu64 ".tarn", out->path.text, gettid(), clock_nanoseconds());
+    if (out->sum && disk_make_parents(out->draft.text)) {
+        out->file = open(out->draft.text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    }
+    out->sound = out->file >= 0;
+}
+
+static void put(entry *out, const void *bytes, size_t count)
+{
+    out->sound = out->sound && disk_write_at(out->file, out->offset, bytes, count);
+    if (out->sound) {
+        digest_add(out->sum, bytes, count);
+        out->offset += count;
+    }
+}
+
+static void end_writing(disk_cache *cache, entry *out)
+{
+    tarn_key sum = out->sum ? digest_end(out->sum) : (tarn_key){0};
+    bool written = out->sound && disk_write_at(out->file, out->offset, &sum, sizeof sum);
+    written =
+        out->file >= 0 && close(out->file) == 0 && written && rename(out->draft.text, out->path.text) == 0;
+    if (!written) {
+        if (errno != ENOENT) { /* another process may trim away a draft or its folder */
+            host_warn(cache->host, "cannot write to the cache '%s': %s", cache->folder.text, strerror(errno));
+        }
+        unlink(out->draft.text);
+        return;
+    }
+    pthread_mutex_lock(&cache->lock);
+    cache->bytes += out->offset + sizeof sum;
+    if (cache->bytes > cache->limit) {
+        cache->bytes = cache_trim(cache->folder.text, cache->limit - cache->limit / 8);
+    }
+    pthread_mutex_unlock(&cache->lock);
+}
+
+result *disk_cache_load_field(disk_cache *cache, tarn_key key, int32_t port, tarn_region region,
+                              int32_t channels)
+{
+    entry in;
+    begin_reading(cache, key, field_name(port, region).text, &in);
+    result *loaded = in.sound ? result_new_field(cache->host->memory, NULL, region, channels) : NULL;
+    in.sound = loaded != NULL;
+    for (int32_t channel = 0; loaded && channel < channels; channel++) {
+        take(&in, tarn_field_row(&loaded->field, channel, 0), tarn_region_samples(region) * sizeof(float));
+    }
+    return end_reading(cache, &in, loaded);
+}
+
+void disk_cache_save_field(disk_cache *cache, tarn_key key, int32_t port, const tarn_field *field)
+{
+    entry out;
+    begin_writing(cache, key, field_name(port, field->region).text, &out);
+    for (int32_t channel = 0; channel < field->channels; channel++) {
+        put(&out, tarn_field_row(field, channel, 0), tarn_region_samples(field->region) * sizeof(float));
+    }
+    end_writing(cache, &out);
+}
+
+/* What stands before a table's columns, and before each column's data. Neither has padding. */
+typedef struct table_head {
+    int64_t x, y, width, height, level;
+    double origin[3];
+    uint64_t column_count;
+} table_head;
+
+typedef struct column_head {
+    char name[TARN_MAX_COLUMN_NAME];
+    uint32_t element, components;
+    uint64_t count;
+} column_head;
+
+static void take_column(entry *in, result *table, uint64_t file_bytes)
+{
+    column_head head;
+    in->sound = take(in, &head, sizeof head) && head.element <= TARN_I32 && head.components >= 1 &&
+                head.components <= INT32_MAX && head.count <= file_bytes / head.components &&
+                head.name[sizeof head.name - 1] == '\0';
+    tarn_column *column = in->sound ? result_add_column(table, head.name, (tarn_element)head.element,
+                                                        (int32_t)head.components, head.count)
+                                    : NULL;
+    in->sound = column && take(in, column->data, column_bytes(column));
+}
+
+result *disk_cache_load_built(disk_cache *cache, tarn_key key)
+{
+    entry in;
+    begin_reading(cache, key, BUILT_NAME, &in);
+    struct stat about;
+    result *loaded = in.sound && fstat(in.file, &about) == 0
+                         ? result_new_table(cache->host->memory, (tarn_region){0})
+                         : NULL;
+    table_head head;
+    in.sound = loaded && take(&in, &head, sizeof head) && head.column_count <= MAX_COLUMNS;
+    if (in.sound) {
+        loaded->table.region =
+            (tarn_region){head.x, head.y, (int32_t)head.width, (int32_t)head.height, (int32_t)head.level};
+        memcpy(loaded->table.origin, head.origin, sizeof head.origin);
+    }
+    for (uint64_t i = 0; in.sound && i < head.column_count; i++) {
+        take_column(&in, loaded, (uint64_t)about.st_size);
+    }
+    return end_reading(cache, &in, loaded);
+}
+
+void disk_cache_save_built(disk_cache *cache, tarn_key key, const tarn_table *table)
+{
+    entry out;
+    begin_writing(cache, key, BUILT_NAME, &out);
+    tarn_region region = table->region;
+    table_head head = {region.x,     region.y, region.width,       region.height,
+                       region.level, {0},      table->column_count};
+    memcpy(head.origin, table->origin, sizeof head.origin);
+    put(&out, &head, sizeof head);
+    for (size_t i = 0; i < table->column_count; i++) {
+        const tarn_column *column = table->columns[i];
+        column_head shape = {"", column->element, (uint32_t)column->components, column->count};
+        memcpy(shape.name, column->name, sizeof shape.name);
+        put(&out, &shape, sizeof shape);
+        put(&out, column->data, column_bytes(column));
+    }
+    end_writing(cache, &out);
+}
+
+int disk_cache_claim_build(disk_cache *cache, tarn_key key, const atomic_bool *cancelled)
+{
+    path_text folder = node_folder(cache, key);
+    int claim = disk_make_folders(folder.text) ? open(folder.text, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+    while (claim >= 0 && flock(claim, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK &&
+           !atomic_load(cancelled)) {
+        nanosleep(&(struct timespec){.tv_nsec = CLAIM_POLL_NANOSECONDS}, NULL);
+    }
+    return claim;
+}

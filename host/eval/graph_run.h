@@ -1,0 +1,60 @@
+/* What evaluation keeps beside a graph. */
+#ifndef TARN_EVAL_GRAPH_RUN_H
+#define TARN_EVAL_GRAPH_RUN_H
+
+#include <pthread.h>
+
+#include "eval/result.h"
+#include "graph/graph.h"
+
+/* A whole node's table. Graphs whose nodes have the same key share one, so it outlives a reload. All
+ * but `table` is under the scheduler's lock. */
+typedef struct build {
+    struct build *next;
+    tarn_key key;
+    int references;
+    _Atomic(result *) table;
+    tarn_request *making;
+    bool queued, awaited;
+    tarn_error failure;     /* for the requests that were waiting when it failed */
+    uint64_t failed_before; /* those have a lower sequence number than this */
+} build;
+
+typedef struct node_run {
+    build *whole;        /* or NULL */
+    bool on_gpu;         /* it can run there, with all that it samples */
+    bool all_on_gpu;     /* it and all upstream are point nodes that can, and none is whole */
+    bool samples_on_gpu; /* the same, but whole nodes are allowed */
+} node_run;
+
+enum { GROUND_PATCHES = 16 };
+
+typedef struct graph_run {
+    pthread_mutex_t ground_lock;
+    struct {
+        tarn_output output;
+        result *heights;
+    } ground[GROUND_PATCHES];
+    node_run nodes[];
+} graph_run;
+
+/* A whole node's table if it has been built, else NULL. */
+const tarn_table *graph_run_built(const tarn_graph *graph, const graph_node *node);
+
+static inline const tarn_link *output_link(const tarn_graph *graph, tarn_output output)
+{
+    return graph->nodes[output.node].info.outputs[output.port];
+}
+
+static inline bool output_exists(const tarn_graph *graph, tarn_output output)
+{
+    return output.node >= 0 && output.node < graph->node_count && output.port >= 0 &&
+           output.port < graph->nodes[output.node].info.output_count;
+}
+
+static inline bool output_equal(tarn_output a, tarn_output b)
+{
+    return a.node == b.node && a.port == b.port;
+}
+
+#endif

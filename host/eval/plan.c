@@ -1,0 +1,439 @@
+#include "eval/plan.h"
+
+#include "core/error.h"
+#include "core/region.h"
+#include "eval/disk_cache.h"
+#include "eval/graph_run.h"
+#include "eval/store.h"
+
+enum {
+    /* What the caches lack is computed alone only if it is this small a share, in this few pieces. */
+    GAP_SHARE = 8,
+    MAX_GAP_TASKS = 4,
+};
+
+typedef struct planner {
+    const plan_request *request;
+    tarn_graph *graph;
+    plan *made;
+    source **unmet; /* by node */
+    tarn_error *error;
+} planner;
+
+/* The needs of one task, as its node declares them. */
+typedef struct collector {
+    tarn_needs needs; /* first, so that the plugin's pointer leads back here */
+    planner *owner;
+    task *consumer;
+    source **last;
+    uint32_t own_ports;
+    tarn_status status;
+    const char *complaint;
+} collector;
+
+static bool is_reachable(tarn_region region)
+{
+    if (region.width < 1 || region.height < 1 || region.level < 0 || region.level > TARN_MAX_LEVEL) {
+        return false;
+    }
+    int64_t limit = ((int64_t)1 << 31) >> region.level;
+    return region.x >= -limit && region.y >= -limit && region.x <= limit - region.width &&
+           region.y <= limit - region.height;
+}
+
+static const char *check_need(const collector *collecting, tarn_input input, int32_t own_output,
+                              tarn_region region)
+{
+    const task *consumer = collecting->consumer;
+    const tarn_node_info *info = &consumer->node->info;
+    if (!is_reachable(region)) {
+        return "needs a region that is empty, or more than 2^31 samples from the position (0, 0)";
+    }
+    if (own_output < 0) {
+        return input > 0 && input < info->input_count ? NULL : "needs an input that it does not have";
+    }
+    if (own_output >= info->output_count || consumer->kind == TASK_BUILD ||
+        region.level <= consumer->region.level) {
+        return "needs an output of its own that it does not have, or that is not on a coarser level";
+    }
+    return NULL;
+}
+
+static void add_need(tarn_needs *needs, tarn_input input, int32_t own_output, tarn_region region)
+{
+    collector *collecting = (collector *)needs;
+    if ((input == 0 && own_output < 0) || collecting->status != TARN_OK) {
+        return;
+    }
+    collecting->complaint = check_need(collecting, input, own_output, region);
+    source *need = collecting->complaint ? NULL : ARENA_NEW(&collecting->owner->made->memory, source, 1);
+    if (!need) {
+        collecting->status = collecting->complaint ? TARN_FAILED : TARN_NO_MEMORY;
+        return;
+    }
+    task *consumer = collecting->consumer;
+    *need = (source){.region = region, .consumer = consumer};
+    if (own_output < 0) {
+        need->input = input;
+        need->output = consumer->node->info.inputs[input];
+    } else {
+        need->output = (tarn_output){(int32_t)(consumer->node - collecting->owner->graph->nodes), own_output};
+        collecting->own_ports |= 1U << own_output;
+    }
+    *collecting->last = need;
+    collecting->last = &need->next;
+    consumer->source_count++;
+}
+
+/* Fills consumer->sources, and says which of its own ports the node reads. */
+static tarn_status collect_needs(planner *owner, task *consumer, uint32_t *own_ports)
+{
+    graph_node *node = consumer->node;
+    const tarn_node_type *type = node->info.type;
+    consumer->sources = NULL;
+    consumer->source_count = 0;
+    collector collecting = {
+        .needs = {sizeof(tarn_needs), consumer->region, consumer->wanted, add_need},
+        .owner = owner,
+        .consumer = consumer,
+        .last = &consumer->sources,
+    };
+    frame opened;
+    frame_open(&opened, &(call_scope){.graph = owner->graph, .time = owner->request->scope.time}, node,
+               consumer->region);
+    if (consumer->kind == TASK_BUILD) {
+        if (type->build_needs) {
+            type->build_needs(&opened.call, &collecting.needs);
+        }
+    } else if (type->needs && !task_is_point(consumer)) {
+        type->needs(&opened.call, &collecting.needs);
+    } else {
+        tarn_region region =
+            tarn_region_grow(consumer->region, task_is_point(consumer) ? 0 : node->setup.halo);
+        for (tarn_input input = 1; input < node->info.input_count; input++) {
+            tarn_need(&collecting.needs, node->setup.sampled[input] ? 0 : input, region);
+        }
+    }
+    if (collecting.complaint) {
+        tarn_fail(&opened.call, "%s", collecting.complaint);
+    }
+    *own_ports = collecting.own_ports;
+    return frame_close(&opened, collecting.status, owner->error);
+}
+
+static void post(planner *owner, source *need)
+{
+    need->next_reader = owner->unmet[need->output.node];
+    owner->unmet[need->output.node] = need;
+}
+
+static void connect(source *need, task *producer)
+{
+    need->producer = producer;
+    need->next_reader = producer->readers;
+    producer->readers = need;
+    producer->reader_count++;
+}
+
+static task *new_task(planner *owner, task_kind kind, graph_node *node, tarn_region region, uint32_t wanted)
+{
+    task *made = ARENA_NEW(&owner->made->memory, task, 1);
+    if (made) {
+        made->kind = kind;
+        made->node = node;
+        made->region = region;
+        made->wanted = wanted;
+    }
+    return made;
+}
+
+/* The group that alone reads a point task, over just its region; or NULL. */
+static task *group_to_join(const task *one)
+{
+    task *group = NULL;
+    for (const source *reader = one->readers; reader; reader = reader->next_reader) {
+        const task *consumer = reader->consumer;
+        if (!consumer || !task_is_point(consumer) || consumer->on_gpu != one->on_gpu ||
+            !region_equal(consumer->region, one->region) || (group && group != consumer->leader)) {
+            return NULL;
+        }
+        group = consumer->leader;
+    }
+    return group;
+}
+
+/* Tasks arrive after all their readers, so putting each first keeps the lists in running order. */
+static void enlist(planner *owner, task *one)
+{
+    task *group = task_is_point(one) ? group_to_join(one) : NULL;
+    one->leader = group ? group : one;
+    one->next_member = one->leader->first_member;
+    one->leader->first_member = one;
+    if (!group) {
+        one->next = owner->made->first;
+        owner->made->first = one;
+        owner->made->leader_count++;
+    }
+}
+
+static uint32_t internal_ports(const graph_node *node)
+{
+    uint32_t ports = 0;
+    for (int32_t port = 0; node->info.type->outputs && port < node->info.output_count; port++) {
+        ports |= node->info.type->outputs[port].internal ? 1U << port : 0;
+    }
+    return ports;
+}
+
+static bool makes_tables(const task *one)
+{
+    for (int32_t port = 0; port < one->node->info.output_count; port++) {
+        if (port_in(one->wanted, port) && tarn_is_table(one->node->info.outputs[port]->meaning)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Enlists a task that runs its node, once its readers are connected. */
+static tarn_status expand(planner *owner, task *one)
+{
+    const plan_request *request = owner->request;
+    const tarn_host *host = owner->graph->host;
+    bool has_gpu = host->options.device && (request->mode == PLAN_RUN || request->mode == PLAN_DRY);
+    one->on_gpu = has_gpu && one->kind == TASK_COMPUTE && !makes_tables(one) &&
+                  owner->graph->run->nodes[one->node - owner->graph->nodes].on_gpu;
+    enlist(owner, one);
+    if (request->mode == PLAN_TABLES && !makes_tables(one)) {
+        return TARN_OK;
+    }
+    uint32_t own_ports = 0;
+    TARN_TRY(collect_needs(owner, one, &own_ports));
+    /* A finer level will soon ask for these; made now, they are there to be remembered. */
+    uint32_t for_finer = one->kind == TASK_COMPUTE ? own_ports | internal_ports(one->node) : 0;
+    if (host->store && one->region.level > 0 && (for_finer & ~one->wanted)) {
+        one->wanted |= for_finer;
+        TARN_TRY(collect_needs(owner, one, &own_ports));
+    }
+    for (source *need = one->sources; need; need = need->next) {
+        post(owner, need);
+    }
+    return TARN_OK;
+}
+
+static void search_port(planner *owner, const task *one, int32_t port, cover *search)
+{
+    const plan_request *request = owner->request;
+    const tarn_host *host = owner->graph->host;
+    tarn_output output = {(int32_t)(one->node - owner->graph->nodes), port};
+    cover_begin(search, &owner->made->memory, one->node->info.key, port, one->region);
+    for (size_t i = 0; i < request->given_count; i++) {
+        if (output_equal(request->givens[i].output, output)) {
+            cover_offer(search, request->givens[i].field->field.region, request->givens[i].field);
+        }
+    }
+    if (request->mode != PLAN_RUN || one->node->info.animated) {
+        return;
+    }
+    if (host->store && search->gap_count) {
+        store_search(host->store, search);
+    }
+    if (host->disk && search->gap_count && !request->skip_disk) {
+        disk_cache_search(host->disk, search);
+    }
+}
+
+typedef struct gap_list {
+    tarn_region regions[MAX_GAP_TASKS];
+    size_t count, samples;
+} gap_list;
+
+static bool add_gap(gap_list *gaps, tarn_region gap)
+{
+    for (size_t i = 0; i < gaps->count; i++) {
+        if (region_contains(gaps->regions[i], gap)) {
+            return true;
+        }
+    }
+    if (gaps->count == MAX_GAP_TASKS) {
+        return false;
+    }
+    gaps->regions[gaps->count++] = gap;
+    gaps->samples += tarn_region_samples(gap);
+    return true;
+}
+
+/* Gives the task patches and returns true if they leave so little that only `gaps` need computing. */
+static bool find_patches(planner *owner, task *one, gap_list *gaps)
+{
+    bool worthwhile = !makes_tables(one);
+    for (int32_t port = 0; worthwhile && port < one->node->info.output_count; port++) {
+        if (!port_in(one->wanted, port)) {
+            continue;
+        }
+        cover search;
+        search_port(owner, one, port, &search);
+        for (size_t i = 0; worthwhile && i < search.gap_count; i++) {
+            worthwhile = add_gap(gaps, search.gaps[i]) &&
+                         gaps->samples <= tarn_region_samples(one->region) / GAP_SHARE;
+        }
+        while (search.patches) {
+            patch *found = search.patches;
+            search.patches = found->next;
+            found->next = one->patches;
+            one->patches = found;
+        }
+    }
+    if (!worthwhile) {
+        patches_release(one->patches);
+        one->patches = NULL;
+    }
+    return worthwhile;
+}
+
+static tarn_status fill_gap(planner *owner, task *gather, tarn_region gap)
+{
+    task *filler = new_task(owner, TASK_COMPUTE, gather->node, gap, gather->wanted);
+    source *needs = ARENA_NEW(&owner->made->memory, source, gather->node->info.output_count);
+    if (!filler || !needs) {
+        return error_no_memory(owner->error);
+    }
+    for (int32_t port = 0; port < gather->node->info.output_count; port++) {
+        if (port_in(gather->wanted, port)) {
+            tarn_output output = {(int32_t)(gather->node - owner->graph->nodes), port};
+            needs[port] =
+                (source){.output = output, .region = gap, .consumer = gather, .next = gather->sources};
+            gather->sources = &needs[port];
+            gather->source_count++;
+            connect(&needs[port], filler);
+        }
+    }
+    return expand(owner, filler);
+}
+
+/* Fields unite unless that would compute much that nobody reads. A table is made for just its region. */
+static bool can_share(const planner *owner, const task *one, const source *need)
+{
+    if (need->region.level != one->region.level) {
+        return false;
+    }
+    if (makes_tables(one) || tarn_is_table(output_link(owner->graph, need->output)->meaning)) {
+        return region_equal(need->region, one->region);
+    }
+    double apart = (double)tarn_region_samples(one->region) + (double)tarn_region_samples(need->region);
+    return (double)tarn_region_samples(region_unite(one->region, need->region)) <= apart;
+}
+
+/* Makes one task for the finest of a node's unmet needs, and for those that can share it. */
+static tarn_status meet_finest_need(planner *owner, int32_t index)
+{
+    const source *finest = owner->unmet[index];
+    for (const source *need = finest; need; need = need->next_reader) {
+        finest = need->region.level < finest->region.level ? need : finest;
+    }
+    task *one =
+        new_task(owner, TASK_COMPUTE, &owner->graph->nodes[index], finest->region, 1U << finest->output.port);
+    if (!one) {
+        return error_no_memory(owner->error);
+    }
+    for (source **link = &owner->unmet[index]; *link;) {
+        source *need = *link;
+        if (need == finest || can_share(owner, one, need)) {
+            *link = need->next_reader;
+            one->region = region_unite(one->region, need->region);
+            one->wanted |= 1U << need->output.port;
+            connect(need, one);
+        } else {
+            link = &need->next_reader;
+        }
+    }
+    gap_list gaps = {0};
+    if (!find_patches(owner, one, &gaps)) {
+        return expand(owner, one);
+    }
+    one->kind = TASK_GATHER;
+    enlist(owner, one);
+    for (size_t i = 0; i < gaps.count; i++) {
+        TARN_TRY(fill_gap(owner, one, gaps.regions[i]));
+    }
+    return TARN_OK;
+}
+
+static tarn_status post_wants(planner *owner)
+{
+    const plan_request *request = owner->request;
+    plan *made = owner->made;
+    if (request->whole) {
+        task *whole = new_task(owner, TASK_BUILD, request->whole, (tarn_region){0}, 1);
+        if (!whole) {
+            return error_no_memory(owner->error);
+        }
+        connect(&made->wants[0], whole);
+        return expand(owner, whole);
+    }
+    for (size_t i = 0; i < request->want_count; i++) {
+        const tarn_want *want = &request->wants[i];
+        if (!is_reachable(want->region)) {
+            return error_set(owner->error, TARN_BAD_CONFIG,
+                             "the region asked for is empty, not on a level from 0 to %d, or more than 2^31 "
+                             "samples from the position (0, 0)",
+                             TARN_MAX_LEVEL);
+        }
+        made->wants[i] = (source){.output = want->output, .region = want->region};
+        post(owner, &made->wants[i]);
+    }
+    return TARN_OK;
+}
+
+static void count_dependencies(plan *made)
+{
+    for (task *leader = made->first; leader; leader = leader->next) {
+        size_t waiting = 0;
+        for (task *member = leader->first_member; member; member = member->next_member) {
+            member->unread = member->reader_count;
+            for (const source *need = member->sources; need; need = need->next) {
+                waiting += need->producer->leader != leader;
+            }
+        }
+        leader->waiting = waiting;
+    }
+}
+
+tarn_status plan_make(const plan_request *request, plan *made, tarn_error *error)
+{
+    tarn_graph *graph = request->scope.graph;
+    *made = (plan){.want_count = request->whole ? 1 : request->want_count};
+    made->wants = ARENA_NEW(&made->memory, source, made->want_count);
+    planner owner = {request, graph, made, ARENA_NEW(&made->memory, source *, graph->node_count), error};
+    if (!made->wants || !owner.unmet) {
+        return error_no_memory(error);
+    }
+    TARN_TRY(post_wants(&owner));
+    for (int32_t index = graph->node_count - 1; index >= 0; index--) {
+        while (owner.unmet[index]) {
+            TARN_TRY(meet_finest_need(&owner, index));
+        }
+    }
+    count_dependencies(made);
+    return TARN_OK;
+}
+
+void task_drop_results(task *one)
+{
+    for (int32_t port = 0; port < TARN_MAX_OUTPUTS; port++) {
+        result_release(one->results[port]);
+        one->results[port] = NULL;
+    }
+}
+
+void plan_free(plan *made)
+{
+    for (task *leader = made->first; leader; leader = leader->next) {
+        for (task *member = leader->first_member; member; member = member->next_member) {
+            patches_release(member->patches);
+            task_drop_results(member);
+        }
+    }
+    arena_free(&made->memory);
+    *made = (plan){0};
+}

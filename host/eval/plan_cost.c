@@ -1,0 +1,131 @@
+/* What a plan will cost in memory and work, found by going through it in running order. */
+#include <math.h>
+#include <stdio.h>
+
+#include "core/disk.h"
+#include "eval/plan.h"
+#include "eval/points.h"
+
+/* A node that declares its own needs usually iterates; against a point node it weighs about this. */
+static const double ITERATING_WEIGHT = 20;
+
+typedef struct tally {
+    double cpu, gpu;
+} tally;
+
+static double wanted_channels(const task *one)
+{
+    double channels = 0;
+    for (int32_t port = 0; one->kind != TASK_BUILD && port < one->node->info.output_count; port++) {
+        const tarn_link *link = one->node->info.outputs[port];
+        channels += port_in(one->wanted, port) && !tarn_is_table(link->meaning) ? link->channels : 0;
+    }
+    return channels;
+}
+
+static double plane_bytes(tarn_region region)
+{
+    return (double)tarn_region_samples(region) * sizeof(float);
+}
+
+static double largest_plane_bytes(const task *one)
+{
+    double bytes = plane_bytes(one->region);
+    for (const source *need = one->sources; need; need = need->next) {
+        bytes = fmax(bytes, plane_bytes(need->region));
+    }
+    return bytes;
+}
+
+static tally result_bytes(const task *leader)
+{
+    double bytes = wanted_channels(leader) * plane_bytes(leader->region);
+    tally where = {leader->on_gpu ? 0 : bytes, leader->on_gpu ? bytes : 0};
+    for (const source *reader = leader->readers; reader; reader = reader->next_reader) {
+        *(reader->consumer && reader->consumer->on_gpu ? &where.gpu : &where.cpu) = bytes;
+    }
+    return where;
+}
+
+static double scratch_bytes(const task *leader)
+{
+    if (leader->kind != TASK_COMPUTE) {
+        return leader->kind == TASK_BUILD ? (double)leader->node->setup.build_bytes : 0;
+    }
+    if (!task_is_point(leader)) {
+        return leader->node->setup.scratch_planes * largest_plane_bytes(leader);
+    }
+    /* Few members of a group are alive at once, however long it is. */
+    enum { LIVE_MEMBERS = 4 };
+    double channels = 0;
+    double widest = 0;
+    double scratch = 0;
+    for (const task *member = leader->first_member; member; member = member->next_member) {
+        channels += member == leader ? 0 : wanted_channels(member);
+        widest = fmax(widest, wanted_channels(member));
+        scratch = fmax(scratch, member->node->setup.scratch_planes);
+    }
+    return (fmin(channels, LIVE_MEMBERS * widest) + scratch) *
+           plane_bytes(points_strip(leader, leader->on_gpu));
+}
+
+static double group_work(const task *leader)
+{
+    double work = 0;
+    for (const task *member = leader->first_member; member; member = member->next_member) {
+        bool iterates =
+            member->kind == TASK_COMPUTE && !task_is_point(member) && member->node->info.type->needs;
+        work += largest_plane_bytes(member) / sizeof(float) * (iterates ? ITERATING_WEIGHT : 1);
+    }
+    return work;
+}
+
+static void drop_spent_sources(task *leader, tally *live)
+{
+    for (task *member = leader->first_member; member; member = member->next_member) {
+        for (const source *need = member->sources; need; need = need->next) {
+            if (need->producer->leader != leader && --need->producer->unread == 0) {
+                tally spent = result_bytes(need->producer);
+                live->cpu -= spent.cpu;
+                live->gpu -= spent.gpu;
+            }
+        }
+    }
+}
+
+plan_cost plan_measure(plan *made)
+{
+    plan_cost cost = {0};
+    tally live = {0};
+    double hungriest = -1;
+    for (task *leader = made->first; leader; leader = leader->next) {
+        tally own = result_bytes(leader);
+        double scratch = scratch_bytes(leader);
+        live.cpu += own.cpu;
+        live.gpu += own.gpu;
+        cost.peak_bytes = fmax(cost.peak_bytes, live.cpu + (leader->on_gpu ? 0 : scratch));
+        cost.peak_gpu_bytes = fmax(cost.peak_gpu_bytes, live.gpu + (leader->on_gpu ? scratch : 0));
+        cost.largest_gpu_field = fmax(cost.largest_gpu_field, leader->on_gpu ? fmax(own.gpu, scratch) : 0);
+        cost.work += group_work(leader);
+        cost.gpu_work += leader->on_gpu ? group_work(leader) : 0;
+        double appetite = fmax(own.cpu + scratch, largest_plane_bytes(leader) + 1);
+        if (appetite > hungriest) {
+            hungriest = appetite;
+            cost.hungriest = leader->node;
+        }
+        drop_spent_sources(leader, &live);
+    }
+    for (task *leader = made->first; leader; leader = leader->next) {
+        leader->unread = leader->reader_count;
+    }
+    return cost;
+}
+
+tarn_status plan_refuse(const tarn_graph *graph, const graph_node *node, double bytes, const char *advice,
+                        tarn_error *error)
+{
+    char message[512];
+    snprintf(message, sizeof message, "needs about %s of memory, and the budget is %s; raise --memory%s",
+             size_format(bytes).text, size_format((double)graph->host->options.memory).text, advice);
+    return graph_node_error(graph, node, NULL, TARN_FAILED, message, error);
+}

@@ -1,0 +1,299 @@
+/* A request's life: made, planned, launched, its tasks counted down, finished. */
+#include "eval/request.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "core/error.h"
+#include "eval/disk_cache.h"
+#include "eval/scheduler.h"
+#include "eval/task.h"
+
+/* After this many plans that the disk cache let down, a request does without it. */
+enum { MAX_CACHED_PLANS = 2, ORDER_BITS_FOR_TASKS = 24 };
+
+static bool list_wholes(tarn_request *request)
+{
+    const tarn_graph *graph = request->graph;
+    bool *upstream = calloc((size_t)graph->node_count + 1, sizeof *upstream);
+    request->wholes = ARENA_NEW(&request->memory, int32_t, graph->node_count);
+    if (!upstream || !request->wholes) {
+        free(upstream);
+        return false;
+    }
+    for (size_t i = 0; i < request->options.want_count; i++) {
+        upstream[request->options.wants[i].output.node] = true;
+    }
+    for (int32_t index = graph->node_count - 1; index >= 0; index--) {
+        const graph_node *node = &graph->nodes[index];
+        for (int32_t input = 1;
+             (upstream[index] || node == request->building) && input < node->info.input_count; input++) {
+            upstream[node->info.inputs[input].node] = true;
+        }
+        if (upstream[index] && node->info.type->build) {
+            request->wholes[request->whole_count++] = index;
+        }
+    }
+    free(upstream);
+    return true;
+}
+
+static bool copy_wants(tarn_request *request)
+{
+    size_t count = request->options.want_count;
+    tarn_want *wants = ARENA_NEW(&request->memory, tarn_want, count);
+    request->results = ARENA_NEW(&request->memory, result *, count + 1);
+    request->fields = ARENA_NEW(&request->memory, tarn_field, count + 1);
+    for (size_t i = 0; wants && i < count; i++) {
+        wants[i] = request->options.wants[i];
+    }
+    request->options.wants = wants;
+    return wants && request->results && request->fields;
+}
+
+tarn_request *request_new(tarn_graph *graph, const tarn_request_options *options, graph_node *building,
+                          tarn_error *error)
+{
+    tarn_request *request = calloc(1, sizeof *request);
+    if (!request) {
+        error_no_memory(error);
+        return NULL;
+    }
+    copy_options(&request->options, sizeof request->options, options);
+    request->host = graph->host;
+    request->graph = graph;
+    request->building = building;
+    request->claim = -1;
+    request->references = 1;
+    tarn_status status = TARN_OK;
+    for (size_t i = 0; status == TARN_OK && i < request->options.want_count; i++) {
+        tarn_output output = request->options.wants[i].output;
+        if (!output_exists(graph, output)) {
+            status = error_set(error, TARN_BAD_CONFIG, "the graph has no output %d of node %d", output.port,
+                               output.node);
+        }
+    }
+    if (status == TARN_OK && !(copy_wants(request) && list_wholes(request))) {
+        status = error_no_memory(error);
+    }
+    if (status != TARN_OK) {
+        arena_free(&request->memory);
+        free(request);
+        return NULL;
+    }
+    tarn_graph_retain(graph);
+    return request;
+}
+
+static void drop_givens(tarn_request *request)
+{
+    for (; request->given_count; request->given_count--) {
+        result_release(request->givens[request->given_count - 1].field);
+    }
+}
+
+void request_drop(tarn_request *request)
+{
+    if (atomic_fetch_sub(&request->references, 1) != 1) {
+        return;
+    }
+    for (size_t i = 0; i <= request->options.want_count; i++) {
+        result_release(request->results[i]);
+    }
+    drop_givens(request);
+    tarn_graph_release(request->graph);
+    arena_free(&request->memory);
+    free(request);
+}
+
+tarn_request *request_start(tarn_graph *graph, const tarn_request_options *options, const given *givens,
+                            size_t given_count, tarn_error *error)
+{
+    tarn_request *request = request_new(graph, options, NULL, error);
+    if (!request) {
+        return NULL;
+    }
+    request->givens = ARENA_NEW(&request->memory, given, given_count);
+    if (!request->givens) {
+        request_drop(request);
+        error_no_memory(error);
+        return NULL;
+    }
+    for (; request->given_count < given_count; request->given_count++) {
+        request->givens[request->given_count] = givens[request->given_count];
+        result_retain(givens[request->given_count].field);
+    }
+    request->references = 2; /* the caller's and the scheduler's */
+    scheduler_add(graph->host->scheduler, request);
+    return request;
+}
+
+tarn_request *tarn_request_start(tarn_graph *graph, const tarn_request_options *options, tarn_error *error)
+{
+    return request_start(graph, options, NULL, 0, error);
+}
+
+void request_fail(tarn_request *request, const tarn_error *error)
+{
+    int fine = TARN_OK;
+    if (atomic_compare_exchange_strong(&request->status, &fine, (int)error->status)) {
+        request->error = *error;
+    }
+    atomic_store(&request->cancelled, true);
+}
+
+/* True if another run, or another process meanwhile, has built the node. */
+static bool load_built(tarn_request *request)
+{
+    disk_cache *cache = request->host->disk;
+    if (!request->building || !cache || request->plans_made) {
+        return false;
+    }
+    tarn_key key = request->building->info.key;
+    request->claim = disk_cache_claim_build(cache, key, &request->cancelled);
+    request->results[0] = disk_cache_load_built(cache, key);
+    return request->results[0] != NULL;
+}
+
+static tarn_status make_plan(tarn_request *request, tarn_error *error)
+{
+    plan_request asked = {
+        .scope = {.graph = request->graph, .time = request->options.time},
+        .mode = PLAN_RUN,
+        .wants = request->options.wants,
+        .want_count = request->options.want_count,
+        .whole = request->building,
+        .givens = request->givens,
+        .given_count = request->given_count,
+        .skip_disk = request->plans_made++ >= MAX_CACHED_PLANS,
+    };
+    TARN_TRY(plan_make(&asked, &request->tasks, error));
+    request->cost = plan_measure(&request->tasks);
+    if (request->cost.peak_bytes > (double)request->host->options.memory) {
+        return plan_refuse(request->graph, request->cost.hungriest, request->cost.peak_bytes, "", error);
+    }
+    return TARN_OK;
+}
+
+void request_plan(void *owner)
+{
+    tarn_request *request = owner;
+    tarn_error error;
+    if (load_built(request)) {
+        request_finish(request);
+    } else if (make_plan(request, &error) != TARN_OK) {
+        request_fail(request, &error);
+        request_finish(request);
+    } else if (!request->tasks.leader_count) {
+        request_finish(request);
+    } else {
+        scheduler_reserve(request->host->scheduler, request);
+    }
+}
+
+void request_launch(tarn_request *request)
+{
+    /* Once the first task is away the counts move, and after the last the request may be gone. So the
+     * tasks that can start are chained up first. */
+    request->tasks_left = request->tasks.leader_count;
+    uint64_t order = request->order << (unsigned)ORDER_BITS_FOR_TASKS;
+    pool_job *ready = NULL;
+    pool_job **last = &ready;
+    for (task *leader = request->tasks.first; leader; leader = leader->next) {
+        leader->request = request;
+        leader->work = (pool_job){.run = task_run, .owner = leader, .order = ++order};
+        if (leader->waiting == 0) {
+            *last = &leader->work;
+            last = &leader->work.next;
+        }
+    }
+    while (ready) {
+        task *leader = ready->owner;
+        ready = ready->next;
+        scheduler_submit(leader);
+    }
+}
+
+static void drop_spent_sources(task *leader)
+{
+    for (task *member = leader->first_member; member; member = member->next_member) {
+        for (const source *need = member->sources; need; need = need->next) {
+            task *producer = need->producer;
+            if (producer->leader != leader && atomic_fetch_sub(&producer->unread, 1) == 1) {
+                task_drop_results(producer);
+            }
+        }
+    }
+    patches_release(leader->patches);
+}
+
+void request_task_ended(task *leader)
+{
+    tarn_request *request = leader->request;
+    drop_spent_sources(leader);
+    for (const source *reader = leader->readers; reader; reader = reader->next_reader) {
+        if (reader->consumer && atomic_fetch_sub(&reader->consumer->leader->waiting, 1) == 1) {
+            scheduler_submit(reader->consumer->leader);
+        }
+    }
+    if (atomic_fetch_sub(&request->tasks_left, 1) != 1) {
+        return;
+    }
+    bool again = atomic_exchange(&request->stale_patch, false) && !request->cancelled;
+    if (again) {
+        plan_free(&request->tasks);
+    }
+    request->work = (pool_job){.run = again ? request_plan : request_finish, .owner = request};
+    pool_submit(request->host->pool, &request->work);
+}
+
+static void keep_results(tarn_request *request)
+{
+    for (size_t i = 0; i < request->tasks.want_count; i++) {
+        const source *want = &request->tasks.wants[i];
+        request->results[i] = result_retain(want->producer->results[want->output.port]);
+        if (request->results[i]->field.data) {
+            request->fields[i] = field_crop(&request->results[i]->field, want->region);
+        }
+    }
+}
+
+void request_finish(void *owner)
+{
+    tarn_request *request = owner;
+    if (request->cancelled) {
+        request_fail(request, &(tarn_error){TARN_CANCELLED, "cancelled"});
+    }
+    tarn_status status = (tarn_status)request->status;
+    if (status == TARN_OK) {
+        keep_results(request);
+    }
+    plan_free(&request->tasks);
+    drop_givens(request);
+    if (request->claim >= 0) {
+        close(request->claim);
+    }
+    if (request->options.done) {
+        request->options.done(request->options.user, request, status);
+    }
+    scheduler_retire(request->host->scheduler, request);
+}
+
+const tarn_field *tarn_request_field(const tarn_request *request, size_t want)
+{
+    return want < request->options.want_count && request->fields[want].data ? &request->fields[want] : NULL;
+}
+
+const tarn_table *tarn_request_table(const tarn_request *request, size_t want)
+{
+    bool made = want < request->options.want_count && request->results[want] && !request->fields[want].data;
+    return made ? &request->results[want]->table : NULL;
+}
+
+void tarn_request_release(tarn_request *request)
+{
+    if (request) {
+        tarn_request_cancel(request);
+        request_drop(request);
+    }
+}

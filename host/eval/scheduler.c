@@ -1,0 +1,348 @@
+#include "eval/scheduler.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/digest.h"
+#include "core/error.h"
+#include "eval/gpu_lane.h"
+#include "eval/request.h"
+
+/* Requests beyond one for each worker, so that the GPU has its next task while results come back. */
+enum { GPU_SLOTS = 3 };
+
+struct scheduler {
+    tarn_host *host;
+    gpu_lane *gpu;
+    pthread_mutex_t lock;
+    pthread_cond_t retired;
+    tarn_request *pending;  /* have no slot yet; the newest first */
+    tarn_request *starving; /* are planned, and wait for memory; the oldest first */
+    build *builds;
+    size_t free_slots, unfinished, unfreed, reservations;
+    double reserved, reserved_gpu;
+    uint64_t added, admitted;
+};
+
+tarn_status scheduler_create(tarn_host *host, scheduler **made, tarn_error *error)
+{
+    scheduler *self = calloc(1, sizeof *self);
+    if (!self) {
+        return error_no_memory(error);
+    }
+    self->host = host;
+    self->free_slots = (size_t)host->options.threads + (host->options.device ? GPU_SLOTS : 0);
+    pthread_mutex_init(&self->lock, NULL);
+    pthread_cond_init(&self->retired, NULL);
+    *made = self;
+    return host->options.device ? gpu_lane_create(host, &self->gpu, error) : TARN_OK;
+}
+
+void scheduler_drain(scheduler *self)
+{
+    if (!self) {
+        return;
+    }
+    pthread_mutex_lock(&self->lock);
+    while (self->unfreed) {
+        pthread_cond_wait(&self->retired, &self->lock);
+    }
+    pthread_mutex_unlock(&self->lock);
+    gpu_lane_destroy(self->gpu);
+    self->gpu = NULL;
+}
+
+void scheduler_destroy(scheduler *self)
+{
+    if (self) {
+        pthread_cond_destroy(&self->retired);
+        pthread_mutex_destroy(&self->lock);
+        free(self);
+    }
+}
+
+size_t scheduler_unfinished(scheduler *self)
+{
+    pthread_mutex_lock(&self->lock);
+    size_t count = self->unfinished;
+    pthread_mutex_unlock(&self->lock);
+    return count;
+}
+
+build *scheduler_share_build(scheduler *self, tarn_key key)
+{
+    pthread_mutex_lock(&self->lock);
+    build *whole = self->builds;
+    while (whole && !key_equal(whole->key, key)) {
+        whole = whole->next;
+    }
+    if (!whole && (whole = calloc(1, sizeof *whole))) {
+        whole->key = key;
+        whole->next = self->builds;
+        self->builds = whole;
+    }
+    if (whole) {
+        whole->references++;
+    }
+    pthread_mutex_unlock(&self->lock);
+    return whole;
+}
+
+void scheduler_drop_build(scheduler *self, build *whole)
+{
+    pthread_mutex_lock(&self->lock);
+    bool last = --whole->references == 0;
+    for (build **link = &self->builds; last; link = &(*link)->next) {
+        if (*link == whole) {
+            *link = whole->next;
+            break;
+        }
+    }
+    pthread_mutex_unlock(&self->lock);
+    if (last) {
+        result_release(whole->table);
+        free(whole);
+    }
+}
+
+static void enqueue(scheduler *self, tarn_request *request)
+{
+    request->sequence = self->added++;
+    request->next = self->pending;
+    self->pending = request;
+    self->unfinished++;
+    self->unfreed++;
+}
+
+static void hand_to_pool(scheduler *self, tarn_request *request, void (*stage)(void *owner))
+{
+    request->work = (pool_job){.run = stage, .owner = request};
+    pool_submit(self->host->pool, &request->work);
+}
+
+/* Starts the builds that a pending request lacks, and returns whether it lacks none. */
+static bool builds_ready(tarn_request *request, bool *started)
+{
+    bool ready = true;
+    for (size_t i = 0; i < request->whole_count && !request->cancelled; i++) {
+        build *whole = request->graph->run->nodes[request->wholes[i]].whole;
+        if (whole->table) {
+            continue;
+        }
+        ready = false;
+        whole->awaited = true;
+        if (request->sequence < whole->failed_before) {
+            request_fail(request, &whole->failure);
+        } else if (!whole->making) {
+            tarn_error error;
+            tarn_request_options options = {.size = sizeof options, .priority = -INFINITY};
+            whole->making =
+                request_new(request->graph, &options, &request->graph->nodes[request->wholes[i]], &error);
+            if (whole->making) {
+                *started = true;
+            } else {
+                request_fail(request, &error);
+            }
+        }
+    }
+    return ready;
+}
+
+static void enqueue_new_builds(scheduler *self)
+{
+    for (build *whole = self->builds; whole; whole = whole->next) {
+        if (whole->making && !whole->queued) {
+            whole->queued = true;
+            enqueue(self, whole->making);
+        }
+    }
+}
+
+/* Sends cancelled requests on their way, and returns the link to the most urgent that can start.
+ * `changed` is set if the pending requests must be gone through again. */
+static tarn_request **review_pending(scheduler *self, bool *changed)
+{
+    for (build *whole = self->builds; whole; whole = whole->next) {
+        whole->awaited = false;
+    }
+    tarn_request **best = NULL;
+    for (tarn_request **link = &self->pending; *link;) {
+        tarn_request *request = *link;
+        bool ready = builds_ready(request, changed);
+        if (request->cancelled) {
+            *link = request->next;
+            hand_to_pool(self, request, request_finish);
+            continue;
+        }
+        if (ready && (!best || request->options.priority <= (*best)->options.priority)) {
+            best = link;
+        }
+        link = &request->next;
+    }
+    for (build *whole = self->builds; whole; whole = whole->next) {
+        if (whole->making && !whole->awaited && !atomic_exchange(&whole->making->cancelled, true)) {
+            *changed = true;
+        }
+    }
+    return best;
+}
+
+static void fill_slots(scheduler *self)
+{
+    for (;;) {
+        bool changed = false;
+        tarn_request **best = review_pending(self, &changed);
+        if (changed) {
+            enqueue_new_builds(self);
+            continue;
+        }
+        if (!best || !self->free_slots) {
+            return;
+        }
+        tarn_request *request = *best;
+        *best = request->next;
+        self->free_slots--;
+        request->has_slot = true;
+        request->order = ++self->admitted;
+        hand_to_pool(self, request, request_plan);
+    }
+}
+
+static void give_back_memory(scheduler *self, tarn_request *request)
+{
+    if (request->has_memory) {
+        request->has_memory = false;
+        self->reservations--;
+        self->reserved -= request->reserved.peak_bytes;
+        self->reserved_gpu -= request->reserved.peak_gpu_bytes;
+    }
+}
+
+static void feed_starving(scheduler *self)
+{
+    const tarn_host_options *options = &self->host->options;
+    while (self->starving) {
+        tarn_request *request = self->starving;
+        bool fits =
+            self->reserved + request->cost.peak_bytes <= (double)(options->memory - options->remember) &&
+            (!options->device ||
+             self->reserved_gpu + request->cost.peak_gpu_bytes <= (double)options->device->memory);
+        if (!fits && self->reservations) {
+            return;
+        }
+        self->starving = request->next;
+        request->has_memory = true;
+        request->reserved = request->cost;
+        self->reservations++;
+        self->reserved += request->cost.peak_bytes;
+        self->reserved_gpu += request->cost.peak_gpu_bytes;
+        request_launch(request);
+    }
+}
+
+void scheduler_add(scheduler *self, tarn_request *request)
+{
+    pthread_mutex_lock(&self->lock);
+    enqueue(self, request);
+    fill_slots(self);
+    pthread_mutex_unlock(&self->lock);
+}
+
+void scheduler_reserve(scheduler *self, tarn_request *request)
+{
+    pthread_mutex_lock(&self->lock);
+    give_back_memory(self, request); /* that of a plan which the disk cache let down */
+    tarn_request **link = &self->starving;
+    while (*link) {
+        link = &(*link)->next;
+    }
+    request->next = NULL;
+    *link = request;
+    feed_starving(self);
+    pthread_mutex_unlock(&self->lock);
+}
+
+static void settle_build(scheduler *self, tarn_request *request)
+{
+    build *whole = request->graph->run->nodes[request->building - request->graph->nodes].whole;
+    whole->making = NULL;
+    whole->queued = false;
+    if (request->status == TARN_OK) {
+        whole->table = result_retain(request->results[0]);
+    } else if (request->status != TARN_CANCELLED) {
+        whole->failure = request->error;
+        whole->failed_before = self->added;
+    }
+}
+
+void scheduler_retire(scheduler *self, tarn_request *request)
+{
+    pthread_mutex_lock(&self->lock);
+    if (request->building) {
+        settle_build(self, request);
+    }
+    give_back_memory(self, request);
+    self->free_slots += request->has_slot;
+    self->unfinished--;
+    request->finished = true;
+    feed_starving(self);
+    fill_slots(self);
+    pthread_cond_broadcast(&self->retired);
+    pthread_mutex_unlock(&self->lock);
+
+    request_drop(request); /* it may free a graph, which takes the lock */
+
+    pthread_mutex_lock(&self->lock);
+    if (--self->unfreed == 0) {
+        pthread_cond_broadcast(&self->retired);
+    }
+    pthread_mutex_unlock(&self->lock);
+}
+
+void scheduler_submit(task *leader)
+{
+    tarn_host *host = leader->request->host;
+    if (leader->on_gpu) {
+        gpu_lane_submit(host->scheduler->gpu, leader);
+    } else {
+        pool_submit(host->pool, &leader->work);
+    }
+}
+
+bool tarn_request_finished(tarn_request *request)
+{
+    return atomic_load(&request->finished);
+}
+
+tarn_status tarn_request_wait(tarn_request *request, tarn_error *error)
+{
+    scheduler *self = request->host->scheduler;
+    pthread_mutex_lock(&self->lock);
+    while (!request->finished) {
+        pthread_cond_wait(&self->retired, &self->lock);
+    }
+    pthread_mutex_unlock(&self->lock);
+    if (error && request->status != TARN_OK) {
+        *error = request->error;
+    }
+    return (tarn_status)request->status;
+}
+
+void tarn_request_set_priority(tarn_request *request, double priority)
+{
+    scheduler *self = request->host->scheduler;
+    pthread_mutex_lock(&self->lock);
+    request->options.priority = priority;
+    pthread_mutex_unlock(&self->lock);
+}
+
+void tarn_request_cancel(tarn_request *request)
+{
+    if (request->finished || atomic_exchange(&request->cancelled, true)) {
+        return;
+    }
+    scheduler *self = request->host->scheduler;
+    pthread_mutex_lock(&self->lock);
+    fill_slots(self);
+    pthread_mutex_unlock(&self->lock);
+}

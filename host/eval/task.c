@@ -1,0 +1,180 @@
+#include "eval/task.h"
+
+#include "core/error.h"
+#include "core/region.h"
+#include "core/trace.h"
+#include "eval/disk_cache.h"
+#include "eval/node_call.h"
+#include "eval/points.h"
+#include "eval/request.h"
+#include "eval/store.h"
+
+/* Point nodes are usually faster to run again than to keep. Past these nanoseconds a sample they are not. */
+enum { WORTH_MEMORY = 20, WORTH_DISK = 60 };
+
+static result *load_patch(const task *gather, const patch *piece)
+{
+    const tarn_node_info *info = &gather->node->info;
+    if (piece->field) {
+        return result_retain(piece->field);
+    }
+    result *loaded = disk_cache_load_field(gather->request->host->disk, info->key, piece->port, piece->region,
+                                           info->outputs[piece->port]->channels);
+    if (!loaded) {
+        atomic_store(&gather->request->stale_patch, true);
+    }
+    return loaded;
+}
+
+static bool ensure_result(const call_scope *scope, task *gather, int32_t port)
+{
+    if (!gather->results[port]) {
+        gather->results[port] = result_new_field(scope->graph->host->memory, NULL, gather->region,
+                                                 gather->node->info.outputs[port]->channels);
+    }
+    return gather->results[port] != NULL;
+}
+
+static tarn_status gather_patches(const call_scope *scope, task *gather, tarn_error *error)
+{
+    for (const patch *piece = gather->patches; piece; piece = piece->next) {
+        result *field = load_patch(gather, piece);
+        if (!field) {
+            continue;
+        }
+        if (region_contains(piece->region, gather->region)) { /* then it is this port's only patch */
+            gather->results[piece->port] = field;
+            continue;
+        }
+        bool room = ensure_result(scope, gather, piece->port);
+        if (room) {
+            field_copy_overlap(&field->field, &gather->results[piece->port]->field);
+        }
+        result_release(field);
+        if (!room) {
+            return error_no_memory(error);
+        }
+    }
+    return TARN_OK;
+}
+
+static bool is_shared_patch(const task *gather, int32_t port)
+{
+    for (const patch *piece = gather->patches; piece; piece = piece->next) {
+        if (piece->port == port && region_contains(piece->region, gather->region)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static tarn_status gather_all(const call_scope *scope, task *gather, tarn_error *error)
+{
+    TARN_TRY(gather_patches(scope, gather, error));
+    for (const source *gap = gather->sources; gap; gap = gap->next) {
+        int32_t port = gap->output.port;
+        if (is_shared_patch(gather, port)) {
+            continue;
+        }
+        if (!ensure_result(scope, gather, port)) {
+            return error_no_memory(error);
+        }
+        field_copy_overlap(&gap->producer->results[port]->field, &gather->results[port]->field);
+    }
+    return TARN_OK;
+}
+
+static tarn_status compute(const call_scope *scope, task *leader, tarn_error *error)
+{
+    const tarn_field *outputs[TARN_MAX_OUTPUTS] = {0};
+    TARN_TRY(node_allocate_results(scope, leader, leader->region, outputs, error));
+    return task_is_point(leader) ? points_run_group(scope, leader, NULL, outputs, error)
+                                 : node_call(scope, leader, leader->region, NULL, outputs, error);
+}
+
+bool task_make_results(task *leader, const tarn_device *device)
+{
+    static const char *const categories[] = {"node", "build", "gather"};
+    tarn_request *request = leader->request;
+    if (request->cancelled || request->stale_patch) {
+        return false;
+    }
+    call_scope scope = {.graph = request->graph,
+                        .cancelled = &request->cancelled,
+                        .device = device,
+                        .time = request->options.time};
+    uint64_t start = clock_nanoseconds();
+    tarn_error error;
+    tarn_status status =
+        leader->kind == TASK_GATHER ? gather_all(&scope, leader, &error) : compute(&scope, leader, &error);
+    trace_span(request->host->trace, device ? "gpu" : categories[leader->kind], leader->node->info.name,
+               leader->region, start);
+    if (status != TARN_OK) {
+        request_fail(request, &error);
+    }
+    return status == TARN_OK;
+}
+
+static uint32_t ports_for_memory(const task *leader, uint64_t cost)
+{
+    bool worth = !task_is_point(leader) || cost >= WORTH_MEMORY;
+    return leader->request->host->store && !leader->node->info.animated && worth ? leader->wanted : 0;
+}
+
+/* A node with a small fixed halo is a cheap stencil, and its own coarser levels serve only itself. */
+static uint32_t ports_for_disk(const task *leader, uint64_t cost)
+{
+    bool worth = cost >= WORTH_DISK || (!task_is_point(leader) && leader->node->info.type->needs);
+    if (!leader->request->host->disk || leader->node->info.animated || !worth) {
+        return 0;
+    }
+    uint32_t ports = 0;
+    for (const source *reader = leader->readers; reader; reader = reader->next_reader) {
+        bool own = reader->consumer && reader->consumer->kind == TASK_COMPUTE && !reader->input;
+        ports |= own ? 0 : 1U << reader->output.port;
+    }
+    return ports;
+}
+
+uint32_t task_cpu_ports(const task *leader)
+{
+    uint32_t ports = ports_for_disk(leader, 0);
+    for (const source *reader = leader->readers; reader; reader = reader->next_reader) {
+        ports |= reader->consumer && reader->consumer->on_gpu ? 0 : 1U << reader->output.port;
+    }
+    return ports;
+}
+
+void task_cache_results(const task *leader, uint64_t nanoseconds)
+{
+    const tarn_host *host = leader->request->host;
+    const tarn_node_info *info = &leader->node->info;
+    if (leader->kind == TASK_BUILD && host->disk) {
+        disk_cache_save_built(host->disk, info->key, &leader->results[0]->table);
+    }
+    if (leader->kind != TASK_COMPUTE) {
+        return;
+    }
+    uint64_t cost = nanoseconds / tarn_region_samples(leader->region);
+    uint32_t for_memory = ports_for_memory(leader, cost);
+    uint32_t for_disk = ports_for_disk(leader, cost);
+    for (int32_t port = 0; port < info->output_count; port++) {
+        result *made = leader->results[port];
+        if (made && made->field.data && port_in(for_memory, port)) {
+            store_put(host->store, info->key, port, made);
+        }
+        if (made && made->field.data && port_in(for_disk, port)) {
+            disk_cache_save_field(host->disk, info->key, port, &made->field);
+        }
+    }
+}
+
+void task_run(void *owner)
+{
+    task *leader = owner;
+    uint64_t start = clock_nanoseconds();
+    if (task_make_results(leader, NULL)) {
+        task_cache_results(leader, clock_nanoseconds() - start);
+    }
+    request_task_ended(leader);
+}

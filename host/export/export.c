@@ -1,0 +1,87 @@
+/* An export from start to end. */
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "core/error.h"
+#include "export/files.h"
+#include "export/folder.h"
+
+static tarn_status open_spool(export_run *run, tarn_error *error)
+{
+    path_text path = path_format("%s/spool.XXXXXX", run->folder->work.text);
+    run->spool = mkostemp(path.text, O_CLOEXEC);
+    if (run->spool < 0) {
+        return error_set(error, TARN_FAILED, "cannot write in the folder '%s': %s", run->options.folder,
+                         strerror(errno));
+    }
+    unlink(path.text);
+    return TARN_OK;
+}
+
+static tarn_status finish_outlet(outlet *exporter, tarn_error *error)
+{
+    part *closing = &exporter->parts[exporter->part_count];
+    if (closing->entries) {
+        return TARN_OK; /* resumed */
+    }
+    frame opened;
+    outlet_open_frame(&opened, exporter, closing);
+    tarn_status status =
+        exporter->calls.finish ? exporter->calls.finish(&opened.call, &exporter->job) : TARN_OK;
+    status = files_rest(&opened.call, closing, status);
+    status = frame_close(&opened, status == TARN_OK ? files_complete(&opened.call, closing) : status, error);
+    files_abandon(closing);
+    return status;
+}
+
+/* The range is of all parts, so an exporter that needs it can skip either all of them or none. */
+static void redo_for_range(outlet *exporter)
+{
+    part *closing = &exporter->parts[exporter->part_count];
+    bool any_missing = false;
+    for (size_t i = 0; i < exporter->part_count; i++) {
+        any_missing = any_missing || exporter->parts[i].active;
+    }
+    if (!exporter->job.needs_range || (!any_missing && part_resume(closing))) {
+        return;
+    }
+    for (part *one = exporter->parts; one < closing; one++) {
+        one->active = true;
+        json_decref(one->entries);
+        one->entries = NULL;
+    }
+}
+
+static tarn_status export_all(export_run *run, tarn_error *error)
+{
+    if (!run->outlet_count) {
+        return error_set(
+            error, TARN_BAD_CONFIG,
+            "the config has no `export` list; add one, or write one node with --node NAME -o FILE");
+    }
+    run->options.folder = run->options.folder && run->options.folder[0] ? run->options.folder : ".";
+    TARN_TRY(folder_open(run, error));
+    for (size_t i = 0; run->options.resume && i < run->outlet_count; i++) {
+        redo_for_range(&run->outlets[i]);
+    }
+    TARN_TRY(run_cut_pieces(run, error));
+    TARN_TRY(run_lay_out(run, error));
+    TARN_TRY(run->spool_bytes ? open_spool(run, error) : TARN_OK);
+    TARN_TRY(run_drive(run, error));
+    for (size_t i = 0; i < run->outlet_count; i++) {
+        TARN_TRY(finish_outlet(&run->outlets[i], error));
+    }
+    return folder_publish(run, error);
+}
+
+tarn_status tarn_graph_export(tarn_graph *graph, const tarn_export_options *options, tarn_error *error)
+{
+    export_run run;
+    tarn_status status = run_begin(&run, graph, options, error);
+    status = status == TARN_OK ? export_all(&run, error) : status;
+    folder_close(&run);
+    run_free(&run);
+    return status;
+}

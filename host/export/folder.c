@@ -1,0 +1,344 @@
+#include "export/folder.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "core/digest.h"
+#include "core/error.h"
+
+#define WORK_NAME ".tarn-work"
+
+/* A shard that finds the folder locked may have met another one tidying up, so it tries for a while. */
+enum { LOCK_TRIES = 200, LOCK_PAUSE_NANOSECONDS = 25000000 };
+
+static bool is_sharded(const export_run *run)
+{
+    return run->options.shard_count > 1;
+}
+
+part *run_next_part(const export_run *run, part *one)
+{
+    if (one && one->index != CLOSING_PART) {
+        return one + 1;
+    }
+    const outlet *next = one ? one->owner + 1 : run->outlets;
+    return next < run->outlets + run->outlet_count ? next->parts : NULL;
+}
+
+part_name folder_part_name(const part *one)
+{
+    part_name name;
+    snprintf(name.text, sizeof name.text, "%s.%lld", key_to_text(one->owner->key).digits,
+             (long long)one->index + 1);
+    return name;
+}
+
+/* Every shard runs `finish`, and the first keeps its files. */
+static bool is_kept(const part *one)
+{
+    return one->index != CLOSING_PART || one->owner->run->options.shard == 0;
+}
+
+path_text folder_working_path(const part *owner, const char *path)
+{
+    const export_run *run = owner->owner->run;
+    return is_kept(owner)
+               ? path_format("%s/%s/%s", run->folder->work.text, key_to_text(owner->owner->key).digits, path)
+               : path_format("%s/spare.%d/%s", run->folder->work.text, run->options.shard, path);
+}
+
+const char *path_make_plain(const char *path, path_text *plain)
+{
+    size_t length = 0;
+    if (!path || strlen(path) >= sizeof plain->text / 2) {
+        return "is too long";
+    }
+    for (const char *step = path; *step; step += strspn(step, "/")) {
+        size_t size = strcspn(step, "/");
+        if (*path == '/' || (size == 2 && strncmp(step, "..", 2) == 0)) {
+            return "is outside the output folder";
+        }
+        if (size != 1 || *step != '.') {
+            length += (size_t)snprintf(plain->text + length, sizeof plain->text - length, "%s%.*s",
+                                       length ? "/" : "", (int)size, step);
+        }
+        step += size;
+    }
+    if (!length || path[strlen(path) - 1] == '/') {
+        return "names no file";
+    }
+    return strncmp(plain->text, WORK_NAME, strlen(WORK_NAME)) == 0
+               ? "has a name that Tarn keeps for unfinished files"
+               : NULL;
+}
+
+/* Why the file cannot take this place; or NULL. */
+static const char *check_target(const export_run *run, const char *plain)
+{
+    struct stat target;
+    struct stat input;
+    if (!run->options.no_manifest && strcmp(plain, MANIFEST_NAME) == 0) {
+        return "is the name of the manifest";
+    }
+    if (stat(path_format("%s/%s", run->folder->root.text, plain).text, &target) != 0) {
+        return errno == ENOTDIR ? "is in a folder that is a file" : NULL;
+    }
+    if (!S_ISREG(target.st_mode)) {
+        return "is a folder or a device";
+    }
+    for (const char *const *file = run->graph->files; *file; file++) {
+        if (stat(*file, &input) == 0 && input.st_dev == target.st_dev && input.st_ino == target.st_ino) {
+            return "would replace a file that this config reads; choose another path or output folder";
+        }
+    }
+    return NULL;
+}
+
+/* Whether another file has this path, or has taken one of its folders' names, or the other way round. */
+static const char *find_rival(json_t *claims, path_text path, json_t *claimant)
+{
+    const char *rival = json_string_value(json_object_get(claims, path.text));
+    if (!rival) {
+        rival = json_string_value(json_object_get(claims, path_format("%s/", path.text).text));
+    }
+    json_object_set(claims, path.text, rival ? json_object_get(claims, path.text) : claimant);
+    for (char *slash = strrchr(path.text, '/'); slash && !rival; slash = strrchr(path.text, '/')) {
+        slash[1] = '\0';
+        if (!json_object_get(claims, path.text)) {
+            json_object_set(claims, path.text, claimant);
+        }
+        slash[0] = '\0';
+        rival = json_string_value(json_object_get(claims, path.text));
+    }
+    return rival;
+}
+
+tarn_status folder_claim(const tarn_call *call, const part *owner, const char *path, path_text *plain,
+                         path_text *working)
+{
+    const export_run *run = owner->owner->run;
+    const char *complaint = path_make_plain(path, plain);
+    complaint = complaint ? complaint : check_target(run, plain->text);
+    if (complaint) {
+        return tarn_refuse(call, "path", "'%s' %s", path, complaint);
+    }
+    pthread_mutex_lock(&run->folder->lock);
+    json_t *claimant = json_string(call->name);
+    const char *rival = claimant ? find_rival(run->folder->claims, *plain, claimant) : NULL;
+    tarn_status status = claimant ? TARN_OK : TARN_NO_MEMORY;
+    if (rival && strcmp(rival, call->name) == 0) {
+        status = tarn_refuse(
+            call, "path",
+            "would write '%s' twice; a tiled path needs {x} and {y}, with something between them", path);
+    } else if (rival) {
+        status = tarn_refuse(call, "path", "would write '%s', and so would %s; give one of them another path",
+                             path, rival);
+    }
+    json_decref(claimant);
+    pthread_mutex_unlock(&run->folder->lock);
+    *working = folder_working_path(owner, plain->text);
+    return status;
+}
+
+/* A path that is plain to see in the config is refused before any work, not when its file is created. */
+static tarn_status check_declared_paths(const export_run *run, tarn_error *error)
+{
+    for (const outlet *exporter = run->outlets; exporter < run->outlets + run->outlet_count; exporter++) {
+        const tarn_node_info *info = &exporter->node->info;
+        for (const tarn_param *param = info->type->params; param && param->name; param++) {
+            const char *path = param->type == TARN_PARAM_PATH
+                                   ? *(const char *const *)((const char *)info->params + param->offset)
+                                   : NULL;
+            path_text plain;
+            bool is_file = path && !path_make_plain(path, &plain) && strchr(plain.text, '.');
+            const char *complaint = is_file ? check_target(run, plain.text) : NULL;
+            if (complaint) {
+                return graph_node_error(run->graph, exporter->node, param->name, TARN_BAD_CONFIG,
+                                        path_format("'%s' %s", path, complaint).text, error);
+            }
+        }
+    }
+    return TARN_OK;
+}
+
+/* A file system that has no locks counts as unlocked. */
+static bool take_lock(int descriptor, int kind, int tries)
+{
+    while (flock(descriptor, kind | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        if (--tries <= 0) {
+            return false;
+        }
+        nanosleep(&(struct timespec){.tv_nsec = LOCK_PAUSE_NANOSECONDS}, NULL);
+    }
+    return true;
+}
+
+static tarn_status cannot_use(const export_run *run, tarn_error *error)
+{
+    return error_set(error, TARN_FAILED, "cannot write in the folder '%s': %s", run->options.folder,
+                     strerror(errno));
+}
+
+static tarn_status open_work(export_run *run, tarn_error *error)
+{
+    folder *out = run->folder;
+    if (run->options.no_manifest) { /* lone files may be written side by side by several runs */
+        out->work = path_format("%s/" WORK_NAME ".XXXXXX", out->root.text);
+        out->owns_work = mkdtemp(out->work.text) != NULL;
+        return out->owns_work ? TARN_OK : cannot_use(run, error);
+    }
+    out->work = path_format("%s/" WORK_NAME, out->root.text);
+    out->root_lock = open(out->root.text, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (out->root_lock < 0) {
+        return cannot_use(run, error);
+    }
+    if (!(is_sharded(run) ? take_lock(out->root_lock, LOCK_SH, LOCK_TRIES)
+                          : take_lock(out->root_lock, LOCK_EX, 1))) {
+        return error_set(error, TARN_FAILED,
+                         "another export is writing in '%s'; wait for it, or choose another folder",
+                         out->root.text);
+    }
+    out->owns_work = !is_sharded(run);
+    if (out->owns_work && !run->options.resume) {
+        disk_remove_tree(out->work.text);
+    }
+    return disk_make_folders(out->work.text) ? TARN_OK : cannot_use(run, error);
+}
+
+tarn_status folder_open(export_run *run, tarn_error *error)
+{
+    folder *out = ARENA_NEW(&run->memory, folder, 1);
+    if (!out) {
+        return error_no_memory(error);
+    }
+    run->folder = out;
+    *out = (folder){.root = path_format("%s", run->options.folder),
+                    .root_lock = -1,
+                    .claims = json_object(),
+                    .earlier = json_object()};
+    pthread_mutex_init(&out->lock, NULL);
+    if (!out->claims || !out->earlier) {
+        return error_no_memory(error);
+    }
+    TARN_TRY(check_declared_paths(run, error));
+    out->created = access(out->root.text, F_OK) != 0;
+    if (!disk_make_folders(out->root.text)) {
+        return cannot_use(run, error);
+    }
+    TARN_TRY(open_work(run, error));
+    if (run->options.resume || is_sharded(run)) {
+        manifest_read_earlier(run);
+    }
+    for (part *one = run_next_part(run, NULL); one; one = run_next_part(run, one)) {
+        if (one->active && run->options.resume && part_resume(one)) {
+            one->active = false;
+            out->has_receipts = true;
+        } else if (one->active && is_sharded(run)) {
+            receipt_remove(one);
+        }
+    }
+    return TARN_OK;
+}
+
+static bool place_file(const part *owner, const char *path, unsigned flags)
+{
+    path_text target = path_format("%s/%s", owner->owner->run->folder->root.text, path);
+    return disk_make_parents(target.text) &&
+           renameat2(AT_FDCWD, folder_working_path(owner, path).text, AT_FDCWD, target.text, flags) == 0;
+}
+
+tarn_status folder_part_made(const tarn_call *call, part *owner)
+{
+    const export_run *run = owner->owner->run;
+    if (run->options.no_manifest || owner->index == CLOSING_PART || !outlet_is_tiled(owner->owner)) {
+        return TARN_OK;
+    }
+    if (!receipt_write(owner, RECEIPT_MADE)) {
+        return tarn_fail(call, "cannot write in the folder '%s': %s", run->options.folder, strerror(errno));
+    }
+    run->folder->has_receipts = true;
+    /* A tile that replaces nothing can be seen at once; the others wait for the end. */
+    for (size_t i = 0; i < json_array_size(owner->entries); i++) {
+        place_file(owner, entry_path(json_array_get(owner->entries, i)), RENAME_NOREPLACE);
+    }
+    return TARN_OK;
+}
+
+static tarn_status place_part(const export_run *run, const part *one, tarn_error *error)
+{
+    for (size_t i = 0; i < json_array_size(one->entries); i++) {
+        const json_t *entry = json_array_get(one->entries, i);
+        path_text target = path_format("%s/%s", run->folder->root.text, entry_path(entry));
+        bool waiting = access(folder_working_path(one, entry_path(entry)).text, F_OK) == 0;
+        if (waiting ? !place_file(one, entry_path(entry), 0) : access(target.text, F_OK) != 0) {
+            return error_set(error, TARN_FAILED, "cannot write '%s': %s", target.text, strerror(errno));
+        }
+        if (run->options.wrote && (one->active || one->index == CLOSING_PART)) {
+            run->options.wrote(run->options.user, target.text, entry_bytes(entry));
+        }
+    }
+    return !is_sharded(run) || receipt_write(one, RECEIPT_PLACED) ? TARN_OK : cannot_use(run, error);
+}
+
+/* Shards come through here one at a time, so the last sees all the receipts and finds itself alone. */
+static tarn_status finish_shard(export_run *run, tarn_error *error)
+{
+    folder *out = run->folder;
+    int turn = open(out->work.text, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    flock(turn, LOCK_EX);
+    bool complete = true;
+    for (part *one = run_next_part(run, NULL); one && complete; one = run_next_part(run, one)) {
+        complete = (one->entries && is_kept(one)) || part_is_placed(one);
+    }
+    tarn_status status = complete ? manifest_write(run, error) : TARN_OK;
+    if (complete && status == TARN_OK && take_lock(out->root_lock, LOCK_EX, 1)) {
+        disk_remove_tree(out->work.text);
+    }
+    flock(out->root_lock, LOCK_UN);
+    if (turn >= 0) {
+        close(turn);
+    }
+    return status;
+}
+
+tarn_status folder_publish(export_run *run, tarn_error *error)
+{
+    folder *out = run->folder;
+    if (is_sharded(run) && !run->options.no_manifest) {
+        manifest_drop_if_stale(run);
+    }
+    for (part *one = run_next_part(run, NULL); one; one = run_next_part(run, one)) {
+        TARN_TRY(one->entries && is_kept(one) ? place_part(run, one, error) : TARN_OK);
+    }
+    if (!run->options.no_manifest) {
+        TARN_TRY(is_sharded(run) ? finish_shard(run, error) : manifest_write(run, error));
+    }
+    out->has_receipts = false;
+    return TARN_OK;
+}
+
+void folder_close(export_run *run)
+{
+    folder *out = run->folder;
+    if (!out) {
+        return;
+    }
+    if (out->owns_work && !out->has_receipts) {
+        disk_remove_tree(out->work.text);
+        if (out->created) {
+            rmdir(out->root.text); /* if nothing came of the run */
+        }
+    }
+    if (out->root_lock >= 0) {
+        close(out->root_lock);
+    }
+    json_decref(out->claims);
+    json_decref(out->earlier);
+    pthread_mutex_destroy(&out->lock);
+}

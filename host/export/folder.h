@@ -1,0 +1,72 @@
+/* The output folder. Files are written under .tarn-work in it and renamed once the whole run has
+ * succeeded, so a failed run leaves an earlier export as it was. Each finished tile leaves a receipt
+ * there, from which a later run resumes and shards learn that all tiles are in. */
+#ifndef TARN_EXPORT_FOLDER_H
+#define TARN_EXPORT_FOLDER_H
+
+#include "export/run.h"
+
+#define MANIFEST_NAME "manifest.json"
+
+typedef struct folder {
+    path_text root, work;
+    bool created, owns_work;
+    int root_lock;            /* shards share it; any other run has it alone */
+    pthread_mutex_t lock;     /* over `claims` */
+    json_t *claims;           /* the exporter of each path */
+    json_t *earlier;          /* the entries of the manifest that was there, by part */
+    bool same_job;            /* that manifest is of this very export */
+    atomic_bool has_receipts; /* so the work is worth keeping after a failure */
+} folder;
+
+typedef struct part_name {
+    char text[64];
+} part_name;
+
+/* folder.c. Close it whatever the opening returns. */
+tarn_status folder_open(export_run *run, tarn_error *error);
+void folder_close(export_run *run);
+
+/* Checks that a path is this part's to write. Gives its plain spelling, and where to write it for now. */
+tarn_status folder_claim(const tarn_call *call, const part *owner, const char *path, path_text *plain,
+                         path_text *working);
+tarn_status folder_part_made(const tarn_call *call, part *owner);
+
+/* Gives all files their names, and writes the manifest if no shard is missing. */
+tarn_status folder_publish(export_run *run, tarn_error *error);
+
+/* Names a part of an export by all that its bytes depend on. */
+part_name folder_part_name(const part *one);
+path_text folder_working_path(const part *owner, const char *path);
+
+/* manifest.c */
+typedef enum receipt_kind { RECEIPT_MADE, RECEIPT_PLACED } receipt_kind;
+
+bool receipt_write(const part *one, receipt_kind kind);
+void receipt_remove(const part *one);
+void manifest_read_earlier(export_run *run);
+/* Removes a manifest of some other export, whose files are about to be replaced. */
+void manifest_drop_if_stale(const export_run *run);
+/* Gives the part the entries of an earlier run if all its files are there and have their hashes. */
+bool part_resume(part *one);
+/* Gives the part the entries of another shard if that has placed its files. */
+bool part_is_placed(part *one);
+tarn_status manifest_write(const export_run *run, tarn_error *error);
+
+/* Why a path is not one inside the output folder; or NULL, with its spelling without "." and "//". */
+const char *path_make_plain(const char *path, path_text *plain);
+
+static inline const char *entry_path(const json_t *entry)
+{
+    return json_string_value(json_object_get(entry, "path"));
+}
+
+static inline uint64_t entry_bytes(const json_t *entry)
+{
+    return (uint64_t)json_integer_value(json_object_get(entry, "bytes"));
+}
+
+/* Every part of every outlet in turn, the closing ones too; start from NULL. */
+part *run_next_part(const export_run *run, part *one);
+
+#endif

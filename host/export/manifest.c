@@ -1,0 +1,197 @@
+/* manifest.json, and the receipts that hold a part's entries until that is written. */
+#include <errno.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "core/digest.h"
+#include "core/error.h"
+#include "export/folder.h"
+
+enum { MANIFEST_VERSION = 1 };
+
+static bool write_whole(const json_t *content, const char *draft, const char *path)
+{
+    FILE *file = content ? fopen(draft, "we") : NULL;
+    bool written = file && json_dumpf(content, file, JSON_INDENT(1)) == 0 && fputc('\n', file) != EOF;
+    written = file && fclose(file) == 0 && written && rename(draft, path) == 0;
+    if (!written) {
+        int cause = content ? errno : ENOMEM;
+        unlink(draft);
+        errno = cause;
+    }
+    return written;
+}
+
+static path_text receipt_path(const part *one, receipt_kind kind)
+{
+    return path_format("%s/%s.%s", one->owner->run->folder->work.text, folder_part_name(one).text,
+                       kind == RECEIPT_MADE ? "made" : "placed");
+}
+
+bool receipt_write(const part *one, receipt_kind kind)
+{
+    path_text path = receipt_path(one, kind);
+    return write_whole(one->entries, path_format("%s.draft", path.text).text, path.text);
+}
+
+void receipt_remove(const part *one)
+{
+    unlink(receipt_path(one, RECEIPT_MADE).text);
+    unlink(receipt_path(one, RECEIPT_PLACED).text);
+}
+
+static path_text manifest_path(const export_run *run)
+{
+    return path_format("%s/" MANIFEST_NAME, run->folder->root.text);
+}
+
+static key_text job_name(const export_run *run)
+{
+    tarn_key keys[2] = {{0}};
+    for (size_t i = 0; i < run->outlet_count; i++) {
+        keys[1] = run->outlets[i].key;
+        keys[0] = digest_of(keys, sizeof keys);
+    }
+    return key_to_text(keys[0]);
+}
+
+static bool has_text(const json_t *object, const char *key, const char *text)
+{
+    const char *found = json_string_value(json_object_get(object, key));
+    return found && strcmp(found, text) == 0;
+}
+
+void manifest_read_earlier(export_run *run)
+{
+    json_t *manifest = json_load_file(manifest_path(run).text, 0, NULL);
+    const json_t *files = json_object_get(manifest, "files");
+    json_t *by_part = run->folder->earlier;
+    for (size_t i = 0; i < json_array_size(files); i++) {
+        json_t *entry = json_array_get(files, i);
+        const char *name = json_string_value(json_object_get(entry, "part"));
+        if (name && !json_object_get(by_part, name)) {
+            json_object_set_new(by_part, name, json_array());
+        }
+        if (name && json_array_append(json_object_get(by_part, name), entry) != 0) {
+            json_object_clear(by_part); /* half a part must not pass for a whole one */
+            break;
+        }
+    }
+    run->folder->same_job = has_text(manifest, "job", job_name(run).digits);
+    json_decref(manifest);
+}
+
+void manifest_drop_if_stale(const export_run *run)
+{
+    json_t *manifest = json_load_file(manifest_path(run).text, 0, NULL);
+    if (manifest && !has_text(manifest, "job", job_name(run).digits)) {
+        unlink(manifest_path(run).text);
+    }
+    json_decref(manifest);
+}
+
+static bool has_contents(const char *path, const json_t *entry)
+{
+    tarn_key sum;
+    uint64_t bytes = 0;
+    return digest_of_file(path, &sum, &bytes) && bytes == entry_bytes(entry) &&
+           has_text(entry, "xxh128", key_to_text(sum).digits);
+}
+
+static bool file_is_whole(const part *one, const json_t *entry, const char *path)
+{
+    path_text working = folder_working_path(one, path);
+    if (has_contents(working.text, entry)) {
+        return true;
+    }
+    unlink(working.text); /* a stump, which must not replace a good file */
+    return has_contents(path_format("%s/%s", one->owner->run->folder->root.text, path).text, entry);
+}
+
+static bool file_is_there(const part *one, const json_t *entry, const char *path)
+{
+    struct stat about;
+    return stat(path_format("%s/%s", one->owner->run->folder->root.text, path).text, &about) == 0 &&
+           (uint64_t)about.st_size == entry_bytes(entry);
+}
+
+/* Takes over `entries`, and keeps them as the part's if every file passes. */
+static bool adopt(part *one, json_t *entries,
+                  bool (*passes)(const part *one, const json_t *entry, const char *path))
+{
+    bool sound = json_is_array(entries);
+    for (size_t i = 0; sound && i < json_array_size(entries); i++) {
+        const json_t *entry = json_array_get(entries, i);
+        path_text plain;
+        sound = !path_make_plain(entry_path(entry), &plain) && passes(one, entry, plain.text);
+    }
+    json_decref(sound ? one->entries : entries);
+    one->entries = sound ? entries : one->entries;
+    return sound;
+}
+
+static json_t *earlier_entries(const part *one)
+{
+    const folder *out = one->owner->run->folder;
+    json_t *entries = json_incref(json_object_get(out->earlier, folder_part_name(one).text));
+    return entries || !out->same_job || one->index != CLOSING_PART ? entries
+                                                                   : json_array(); /* it made no files */
+}
+
+bool part_resume(part *one)
+{
+    return adopt(one, json_load_file(receipt_path(one, RECEIPT_MADE).text, 0, NULL), file_is_whole) ||
+           adopt(one, earlier_entries(one), file_is_whole);
+}
+
+bool part_is_placed(part *one)
+{
+    return adopt(one, json_load_file(receipt_path(one, RECEIPT_PLACED).text, 0, NULL), file_is_there) ||
+           adopt(one, earlier_entries(one), file_is_there);
+}
+
+static json_t *describe_world(const export_run *run)
+{
+    const tarn_world *world = &run->graph->world;
+    json_t *described =
+        json_pack("{sf s[ii] s[ff]}", "cell", world->cell, "size", world->region.width, world->region.height,
+                  "origin", (double)world->region.x * world->cell, (double)world->region.y * world->cell);
+    if (world->crs &&
+        json_object_update_new(described, json_pack("{ss sf sf}", "crs", world->crs, "easting",
+                                                    world->easting, "northing", world->northing)) != 0) {
+        json_decref(described);
+        return NULL;
+    }
+    return described;
+}
+
+tarn_status manifest_write(const export_run *run, tarn_error *error)
+{
+    json_t *files = json_array();
+    for (part *one = run_next_part(run, NULL); files && one; one = run_next_part(run, one)) {
+        if (json_array_extend(files, one->entries) != 0) {
+            json_decref(files);
+            files = NULL;
+        }
+    }
+    tarn_region world = run->graph->world.region;
+    /* A seed is text because JSON's readers round numbers past 2^53. */
+    json_t *manifest = json_pack(
+        "{si ss ss ss so s[IIii] so}", "manifest", MANIFEST_VERSION, "tarn", tarn_version(), "job",
+        job_name(run).digits, "seed", path_format("%llu", (unsigned long long)run->graph->seed).text, "world",
+        describe_world(run), "window", (json_int_t)(run->window.x - world.x),
+        (json_int_t)(run->window.y - world.y), run->window.width, run->window.height, "files", files);
+    path_text path = manifest_path(run);
+    bool written =
+        write_whole(manifest, path_format("%s/" MANIFEST_NAME, run->folder->work.text).text, path.text);
+    tarn_status status =
+        written ? TARN_OK
+                : error_set(error, TARN_FAILED, "cannot write '%s': %s", path.text, strerror(errno));
+    json_decref(manifest);
+    struct stat about;
+    if (written && run->options.wrote && stat(path.text, &about) == 0) {
+        run->options.wrote(run->options.user, path.text, (uint64_t)about.st_size);
+    }
+    return status;
+}
