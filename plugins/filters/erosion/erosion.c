@@ -6,7 +6,7 @@
 static const tarn_param params[] = {
     TARN_INPUT(erosion, in, .required = true, .help = "The land to erode"),
     TARN_NUMBER(erosion, strength, .fallback = 1, .max = 4, .help = "How deeply water cuts; 0 changes nothing"),
-    TARN_NUMBER(erosion, feature_size, .fallback = 800, .min = 1, .max = 50000, .unit = "m",
+    TARN_NUMBER(erosion, feature_size, .fallback = 600, .min = 1, .max = 50000, .unit = "m",
                 .help = "Distance between the largest gullies; larger shapes are kept"),
     TARN_NUMBER(erosion, detail, .fallback = 0.5, .max = 1,
                 .help = "Strength of the small gullies and crags beside the large; 0 leaves smooth slopes"),

@@ -34,7 +34,7 @@ double erosion_level_weight(const tarn_call *call, int32_t level)
         return 0;
     }
     double octaves = octaves_below_largest(call, level);
-    return tarn_clamp(octaves + 1, 0, 1) * tarn_pow(0.7 + 0.4 * node->detail, fmax(octaves, 0));
+    return tarn_clamp(octaves + 1, 0, 1) * tarn_pow(K("dec", 0.77) + 0.4 * node->detail, fmax(octaves, 0));
 }
 
 tarn_region erosion_parent_region(tarn_region region)
@@ -62,9 +62,9 @@ static level_args level_constants(const tarn_call *call, tarn_region region)
         .per_metre = (float)(1 / spacing),
         .weight = (float)(node->strength * erosion_level_weight(call, region.level)),
         .talus = (float)tarn_tan(tarn_radians(node->talus)),
-        .settle = (float)(node->deposition * K("settle", 2.5) * tarn_pow(K("fade", 0.7), fmax(0, octaves_below_largest(call, region.level)))),
-        K("bump", 1.2), K("vein", 0.8), K("q0", -0.5), K("qmax", 9), K("cut", 0.011), K("stand", 0.5), K("fall", 0.15),
-        K("rise", 0.22), K("smooth", 0.02), K("creep", 0.002), K("cover", 6), K("pit", 1), K("gentle", 4), K("rw", 0.3), K("patch", 0.8), K("crag", 1.5), K("shed", 0.04), K("keep", 0.85), K("river", 0.05), K("r0", 5), K("smin", 0.005), K("wall", 0.15),
+        .settle = (float)(node->deposition * K("settle", 1.7) * tarn_pow(K("fade", 1), fmax(0, octaves_below_largest(call, region.level)))),
+        K("bump", 1.2), K("vein", 0.5), K("q0", 0.3), K("qmax", 9), K("cut", 0.021) * (float)tarn_pow(K("cdec", 0.75), fmax(0, octaves_below_largest(call, region.level))), K("stand", 0.65), K("fall", 0.2),
+        K("rise", 0.3), K("smooth", 0.04), K("creep", 0.003), K("cover", 8), K("pit", 1), K("gentle", 6), K("rw", 0.3), K("patch", 0.9), K("crag", 1.5), K("shed", 0.07), K("keep", 0.85), K("river", 0.05), K("r0", 5) + K("r1", 1) * (float)fmax(0, octaves_below_largest(call, region.level)), K("smin", 0.005), K("wall", 0.15), K("warp", 1.5), K("n2", 3), K("b0", 0.35), K("rdep", 0.5), K("cs", 0.5), K("lin", 0.06),
     };
 }
 
