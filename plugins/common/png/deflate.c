@@ -5,13 +5,15 @@
 #include "huffman.h"
 
 #include <endian.h>
+#include <stdbool.h>
 #include <string.h>
 
 enum {
     BLOCK_BYTES = 1 << 17,
     WINDOW_BYTES = 1 << 15,
-    HASH_BITS = 13,
-    MIN_MATCH = 8,
+    HASH_BITS = 14,
+    MIN_MATCH = 12,
+    SEEDS_A_MATCH = 4,
     MAX_MATCH = 258,
     MISSES_A_STRIDE = 8,
     MAX_STRIDE = 61,
@@ -110,17 +112,29 @@ static size_t common_length(const uint8_t *earlier, const uint8_t *later, size_t
     return length;
 }
 
+static inline bool same_start(const uint8_t *earlier, const uint8_t *later)
+{
+    return memcmp(earlier, later, MIN_MATCH) == 0;
+}
+
+/* Notes that these bytes were seen here, and returns how far back others with their hash were. */
+static inline size_t remember(workspace *work, const uint8_t *bytes, size_t at)
+{
+    uint64_t key = load_word(bytes + at) + 31 * load_word(bytes + at + MIN_MATCH - sizeof key);
+    uint32_t *seen = &work->last_seen[key * UINT64_C(0x9E3779B97F4A7C15) >> (64 - HASH_BITS)];
+    size_t distance = at - *seen;
+    *seen = (uint32_t)at;
+    return distance;
+}
+
 static void find_matches(workspace *work, const uint8_t *bytes, size_t first, size_t end)
 {
     size_t unmatched = first;
     size_t misses = 0;
     work->match_count = 0;
     for (size_t at = first; at + MIN_MATCH <= end;) {
-        uint64_t word = load_word(bytes + at);
-        uint32_t *seen = &work->last_seen[word * UINT64_C(0x9E3779B97F4A7C15) >> (64 - HASH_BITS)];
-        size_t distance = at - *seen;
-        *seen = (uint32_t)at;
-        if (distance - 1 >= WINDOW_BYTES || load_word(bytes + at - distance) != word) {
+        size_t distance = remember(work, bytes, at);
+        if (distance - 1 >= WINDOW_BYTES || !same_start(bytes + at - distance, bytes + at)) {
             size_t stride = 1 + misses++ / MISSES_A_STRIDE;
             at += stride < MAX_STRIDE ? stride : MAX_STRIDE;
             continue;
@@ -129,13 +143,17 @@ static void find_matches(workspace *work, const uint8_t *bytes, size_t first, si
             at--;
         }
         /* A run of one value is cheapest at the shortest distance. */
-        if (at > 0 && load_word(bytes + at - 1) == load_word(bytes + at)) {
+        if (at > 0 && same_start(bytes + at - 1, bytes + at)) {
             distance = 1;
         }
         size_t limit = end - at < MAX_MATCH ? end - at : MAX_MATCH;
         size_t length = common_length(bytes + at - distance, bytes + at, limit);
         work->matches[work->match_count++] = (match){(uint32_t)at, (uint16_t)length, (uint16_t)distance};
         at += length;
+        /* What spans the end of a match is likely to come again. */
+        for (size_t back = 1; back <= SEEDS_A_MATCH && at + MIN_MATCH <= end; back++) {
+            remember(work, bytes, at - 2 * back);
+        }
         unmatched = at;
         misses = 0;
     }
@@ -230,10 +248,13 @@ static inline void put_literals(bit_writer *writer, const huffman_code *code, co
                                 const uint8_t *end)
 {
     for (; end - next >= 4; next += 4) {
-        put_symbol(writer, code, next[0]);
-        put_symbol(writer, code, next[1]);
-        put_symbol(writer, code, next[2]);
-        put_symbol(writer, code, next[3]);
+        /* Two pairs are made apart, so that the processor can work on both at once. */
+        bit_writer pairs[2] = {{0}};
+        for (int i = 0; i < 4; i++) {
+            put_symbol(&pairs[i / 2], code, next[i]);
+        }
+        put(&pairs[0], pairs[1].pending, pairs[1].count);
+        put(writer, pairs[0].pending, pairs[0].count);
         flush(writer);
     }
     for (; next < end; next++) {

@@ -67,6 +67,9 @@ tarn_status raster_plan_tiles(const tarn_call *call, tarn_export *job, const cha
         return tarn_refuse(call, "path",
                            "a tiled path needs {x} and {y}, as in \"tiles/land_x{x}_y{y}.png\", in quotes");
     }
+    if (strstr(path, "{x}{y}") || strstr(path, "{y}{x}")) {
+        return tarn_refuse(call, "path", "put _ between {x} and {y}, or tiles 1, 11 and 11, 1 get one name");
+    }
     if (tile <= overlap) {
         return tarn_refuse(call, "tile", "a tile must be larger than its overlap");
     }

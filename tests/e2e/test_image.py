@@ -1,0 +1,209 @@
+"""The image importer, on files that other programs wrote."""
+
+import struct
+import subprocess
+import zlib
+
+import numpy as np
+from numpy.testing import assert_allclose, assert_array_equal
+from PIL import Image
+from rasters import AWKWARD_SIZES, RasterTest, corners, gdal, manifest, needs_exr_tools, needs_gdal, tilted
+from support import DATA, needs_data
+
+
+def image(path, **params):
+    return {"use": "image", "path": str(path), **params}
+
+
+def chunk(kind, body):
+    return struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
+
+
+def grey_png(width, height, bits, rows, extra=b""):
+    header = chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, bits, 0, 0, 0, 0))
+    body = chunk(b"IDAT", zlib.compress(b"".join(b"\0" + row for row in rows)))
+    return b"\x89PNG\r\n\x1a\n" + header + extra + body + chunk(b"IEND", b"")
+
+
+class Reading(RasterTest):
+    def test_raw_files_in_either_order(self):
+        for size in AWKWARD_SIZES:
+            numbers = np.random.default_rng(1).integers(0, 65536, size[::-1])
+            numbers.astype("<u2").tofile(self.folder / "a.r16")
+            numbers[::-1].astype(">u2").tofile(self.folder / "b.RAW")
+            numbers.astype(">f4").tofile(self.folder / "c.r32")
+            nodes = {
+                "a": image("a.r16", size=size),
+                "b": image("b.RAW", size=size, byte_order="big", row_order="south-first"),
+                "c": image("c.r32", size=size, byte_order="big"),
+                "ranged": image("a.r16", size=size, range=[-10, 90]),
+            }
+            read = self.import_all(nodes, size)
+            for name in "abc":
+                assert_array_equal(read[name], numbers)
+            assert_allclose(read["ranged"], numbers / 655.35 - 10, atol=1e-5)
+
+    def test_a_square_raw_gives_the_world_its_size_and_place(self):
+        np.arange(49, dtype="<u2").tofile(self.folder / "a.r16")
+        nodes = {"land": image("a.r16", cell=0.1, position=[0.3, -0.7])}
+        out = self.export({"nodes": nodes, "export": [{"use": "heightmap", "in": "land", "path": "h.r32"}]})
+        assert_array_equal(self.floats("h.r32", (7, 7)).ravel(), np.arange(49))
+        assert_allclose(manifest(out)["h.r32"]["origin"], [0.3, -0.7])
+
+    def test_gamma_is_not_applied(self):
+        row = np.arange(0, 65536, 257).astype(">u2")
+        gamma = chunk(b"gAMA", struct.pack(">I", 35000))
+        (self.folder / "deep.png").write_bytes(grey_png(256, 1, 16, [row.tobytes()], gamma))
+        (self.folder / "plain.png").write_bytes(grey_png(256, 1, 8, [bytes(range(256))]))
+        read = self.import_all({"deep": image("deep.png"), "plain": image("plain.png")}, (256, 1))
+        assert_array_equal(read["deep"][0], row)
+        assert_array_equal(read["plain"][0], np.arange(256))
+        self.assertIn("plain.png is 8-bit", self.warnings)
+        self.assertNotIn("deep.png", self.warnings)
+
+    def test_smoothing_takes_the_terraces_out_of_an_8_bit_slope(self):
+        slope = np.tile(np.arange(200) / 10, (9, 1))
+        Image.fromarray(np.round(slope).astype("u1")).save(self.folder / "a.png")
+        smoothed = self.import_all({"land": image("a.png", smooth=True)}, (200, 9))["land"]
+        self.assertEqual(self.warnings, "")
+        assert_allclose(smoothed, np.round(slope), atol=0.5)
+        assert_allclose(np.diff(smoothed[4, 20:-20]), 0.1, atol=0.03)
+
+    def test_voids_are_filled_and_reported(self):
+        plane = np.add.outer(np.arange(40.0), 2 * np.arange(50.0))
+        holed = plane.copy()
+        holed[10:22, 20:33] = np.nan
+        holed[30, 5], holed[31, 40] = np.inf, -3.4e38
+        filled = self.import_all({"land": self.image(holed)}, (50, 40))["land"]
+        assert_allclose(filled, plane, atol=1)
+        self.assertIn("158 voids", self.warnings)
+        self.assertIn("no valid sample", self.refusal(self.image(np.full((3, 3), np.nan)), status=1))
+
+    @needs_exr_tools
+    def test_exr_in_rows_and_in_compressed_tiles(self):
+        light = np.random.default_rng(2).integers(0, 99, (45, 70, 3)).astype("f4") / 7
+        light.tofile(self.folder / "light.r32")
+        nodes = {
+            "rgb": image("light.r32", size=[70, 45], **{"as": "colour"}),
+            "y": self.image(tilted(70, 45)),
+        }
+        exports = [{"use": "heightmap", "in": name, "path": f"{name}.exr"} for name in nodes]
+        made = self.export({"world": {"size": [70, 45]}, "nodes": nodes, "export": exports}, out="made")
+        nodes = {"rows": image(made / "y.exr"), "green": image(made / "rgb.exr", channel="green")}
+        for packing in ("zip", "piz", "rle"):
+            command = [
+                "exrmaketiled",
+                "-t",
+                "32",
+                "20",
+                "-z",
+                packing,
+                made / "rgb.exr",
+                made / f"{packing}.exr",
+            ]
+            subprocess.run(command, check=True)
+            nodes[packing] = image(made / f"{packing}.exr", **{"as": "colour"})
+        read = self.import_all(nodes, (70, 45))
+        assert_array_equal(read.pop("rows"), tilted(70, 45))
+        assert_array_equal(read.pop("green"), light[:, :, 1])
+        for values in read.values():
+            assert_array_equal(values, light)
+        (made / "cut.exr").write_bytes((made / "y.exr").read_bytes()[:3000])
+        self.assertIn("cut.exr", self.refusal(image(made / "cut.exr"), status=1))
+
+
+class Resampling(RasterTest):
+    def test_edges_go_on_beyond_the_file(self):
+        land = tilted(5, 4)
+        values = self.field({"land": self.image(land)}, size=(11, 10), origin=(-3, -3))
+        assert_array_equal(values, np.pad(land, 3, "edge"))
+
+    def test_a_round_hill_stays_round_and_smooth(self):
+        def hill(spacing, width, height):
+            south, east = np.mgrid[:height, :width] * spacing
+            return 100 * np.exp(-((east - 192) ** 2 + (south - 96) ** 2) / 40**2)
+
+        node = {**self.image(hill(4, 97, 49)), "cell": 4}
+        assert_allclose(self.field({"land": node}, size=(385, 193)), hill(1, 385, 193), atol=0.1)
+
+    def test_a_cliff_does_not_ring(self):
+        node = {**self.image([[0, 0, 0, 100, 100, 100]]), "cell": 10}
+        profile = self.field({"land": node}, size=(51, 1))[0]
+        self.assertEqual((profile.min(), profile.max()), (0, 100))
+
+    def test_packed_heights_are_decoded_before_they_are_resampled(self):
+        metres = np.arange(3100, 3115, 0.5)
+        for encoding, numbers in [
+            ("terrain-rgb", (metres + 10000) * 10),
+            ("terrarium", (metres + 32768) * 256),
+        ]:
+            packed = np.round(numbers).astype(">u4").view("u1").reshape(1, -1, 4)[:, :, 1:]
+            Image.fromarray(packed).save(self.folder / "a.png")
+            profile = self.field({"land": image("a.png", encoding=encoding, cell=7)}, size=(204, 1))[0]
+            self.assertTrue(np.all(np.diff(profile) > 0))
+            assert_allclose(profile, 3100 + np.arange(204) / 14, atol=0.1)
+        self.import_all({"land": image("a.png")}, (2, 2))
+        self.assertIn("set encoding", self.warnings)
+
+
+class BadFiles(RasterTest):
+    def test_mistakes_are_refused_with_their_mend(self):
+        (self.folder / "a.r16").write_bytes(bytes(24))
+        (self.folder / "a.tif").write_bytes(b"II*\0")
+        (self.folder / "a.png").write_bytes(grey_png(1, 1, 8, [b"\1"]))
+        self.assertIn("add size", self.refusal(image("a.r16")))
+        self.assertIn("24 bytes", self.refusal(image("a.r16", size=[4, 4])))
+        self.assertIn("use dem", self.refusal(image("a.tif")))
+        self.assertIn("8-bit RGB", self.refusal(image("a.png", encoding="terrarium")))
+        self.assertIn("no alpha", self.refusal(image("a.png", channel="alpha")))
+
+    def test_damaged_and_oversized_pictures_are_refused_by_name(self):
+        rows = [np.random.default_rng(row).bytes(64) for row in range(64)]
+        for name, content, cause in [
+            ("cut.png", grey_png(64, 64, 8, rows)[:2000], "cut short"),
+            ("empty.png", b"", "cut short"),
+            ("words.png", b"not a picture at all", "PNG"),
+            ("liar.png", grey_png(30000, 30000, 16, rows), "too short for the size"),
+            ("huge.png", grey_png(40000, 40000, 1, rows) + bytes(200000), "40000 x 40000"),
+        ]:
+            (self.folder / name).write_bytes(content)
+            message = self.refusal(image(name), status=1)
+            self.assertIn(name, message)
+            self.assertIn(cause, message)
+
+
+@needs_data
+class PublicFiles(RasterTest):
+    def test_fuji(self):
+        fuji = self.import_all({"land": image(DATA / "dem/fuji.png", encoding="terrain-rgb")}, (512, 512))[
+            "land"
+        ]
+        assert_allclose([fuji.min(), fuji.max(), fuji.mean(dtype=float)], [13.7, 3751.0, 929.2579], atol=1e-4)
+        assert_allclose(corners(fuji), [497.8, 961.0, 389.6, 270.4], atol=1e-4)
+        self.assertEqual(np.unravel_index(fuji.argmax(), fuji.shape), (178, 308))
+
+    @needs_gdal
+    def test_pngsuite_reads_as_its_stored_numbers(self):
+        files = [path for path in (DATA / "pngsuite").glob("*.png") if not path.name.startswith("x")]
+        self.assertEqual(len(files), 161)
+        nodes, expected = {}, {}
+        for path in files:
+            dataset = gdal.Open(str(path))
+            planes = dataset.ReadAsArray().reshape(-1, dataset.RasterYSize, dataset.RasterXSize)
+            palette = dataset.GetRasterBand(1).GetColorTable()
+            if palette:
+                colours = np.array([palette.GetColorEntry(i)[:3] for i in range(palette.GetCount())])
+                planes = np.moveaxis(colours[planes[0]], 2, 0)
+            channels = ["red", "alpha"] if len(planes) == 2 else ["red", "green", "blue", "alpha"]
+            for channel, plane in zip(channels, planes):
+                nodes[f"{path.stem}_{channel}"] = image(path, channel=channel)
+                expected[f"{path.stem}_{channel}"] = plane
+        for name, values in self.import_all(nodes, (40, 40)).items():
+            height, width = expected[name].shape
+            assert_array_equal(values[:height, :width], expected[name], name)
+
+    def test_pngsuite_corrupt_files_are_refused_by_name(self):
+        files = list((DATA / "pngsuite").glob("x*.png"))
+        self.assertEqual(len(files), 14)
+        for path in files:
+            self.assertIn(path.name, self.refusal(image(path), status=1))
