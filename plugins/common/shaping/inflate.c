@@ -9,8 +9,9 @@
 enum {
     TILE = 128,
     MAX_DEPTH = 48,
-    DOUBLING_HALO = 3, /* coarse points that a doubling reads around those that it splits */
-    SPARE_POINTS = 24, /* more than a window gains by all its halos */
+    RELAX_HALO = 2, /* the outermost points of a window, which only serve to relax the others */
+    DOUBLING_HALO = 3 + RELAX_HALO, /* coarse points around those that a doubling splits */
+    SPARE_POINTS = 32,              /* more than a window gains by all its halos */
 };
 
 /* The diamond step comes halfway between two depths, and so do its offsets. */
@@ -57,7 +58,7 @@ static tarn_region window_for(const inflation *plan, int32_t depth, const lattic
         first[i] = (int64_t)floor((axis_position(axes[i], 0) - plan->origin[i]) / step) - 1;
         count[i] = (int32_t)((int64_t)last + 3 - first[i]);
     }
-    return (tarn_region){first[0], first[1], count[0], count[1], 0};
+    return tarn_region_grow((tarn_region){first[0], first[1], count[0], count[1], 0}, RELAX_HALO);
 }
 
 static tarn_region coarser_window(tarn_region window)
@@ -108,6 +109,18 @@ static void weave(workspace *work, tarn_region coarse, tarn_region fine)
     work->doubled = spare;
 }
 
+static tarn_status relax(const workspace *work, tarn_region window)
+{
+    step_args unused = {0};
+    tarn_region inner = tarn_region_grow(window, -RELAX_HALO);
+    tarn_plane rows[] = {tarn_plane_shift(work->corners, RELAX_HALO, 0),
+                         tarn_plane_shift(work->doubled, RELAX_HALO, 0)};
+    TARN_TRY(tarn_run(work->call, &relax_rows, &unused, rows, 2, inner.width, window.height));
+    tarn_plane columns[] = {tarn_plane_shift(rows[1], 0, RELAX_HALO),
+                            tarn_plane_shift(rows[0], 0, RELAX_HALO)};
+    return TARN_RUN(work->call, relax_columns, unused, columns, inner);
+}
+
 /* Takes the corners and strengths from the coarse window to the fine one, which is at `depth`. */
 static tarn_status double_window(workspace *work, int32_t depth, tarn_region coarse, tarn_region fine)
 {
@@ -130,7 +143,8 @@ static tarn_status double_window(workspace *work, int32_t depth, tarn_region coa
     weave(work, coarse, fine);
     lattice strengths = lattice_at(work->plan, depth, fine, work->strengths);
     work->plan->strengths(call, work->block, depth, &strengths);
-    return offset(work, work->corners, fine, 0, tarn_random2(call->seed, depth, 2), 1);
+    TARN_TRY(offset(work, work->corners, fine, 0, tarn_random2(call->seed, depth, 2), 1));
+    return relax(work, fine);
 }
 
 static tarn_status inflate_tile(workspace *work, int32_t depth, const lattice *tile)

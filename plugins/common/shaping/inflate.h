@@ -7,7 +7,7 @@
 #include "lattice.h"
 
 /* For tarn_setup.scratch_planes. */
-#define INFLATE_SCRATCH_PLANES 5
+#define INFLATE_SCRATCH_PLANES 6
 
 typedef struct inflation {
     double spacing;   /* metres between the points of the coarse lattice, which is depth 0 */
@@ -22,7 +22,7 @@ typedef struct inflation {
 int32_t inflate_depth(const tarn_call *call, double spacing, int32_t level);
 
 /* `strengths` is asked for points no more than this many steps of their depth outside the block. */
-enum { INFLATE_HALO = 8 };
+enum { INFLATE_HALO = 12 };
 
 /* Fills the block's region of `result`. */
 tarn_status inflate_block(const tarn_call *call, const tarn_block *block, const inflation *plan,

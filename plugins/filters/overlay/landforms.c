@@ -5,7 +5,7 @@
 #include <tarn/noise.h>
 
 /* Each use of noise has a seed of its own. */
-enum { BEND_EAST, BEND_SOUTH, SPURS, CRAGS, OUTLINE, LEDGE, GULLIES, RIM };
+enum { BEND_EAST, BEND_SOUTH, SPURS, CRAGS, OUTLINE, NOTCHES, LEDGE, GULLIES, RIM };
 
 enum { CRAG_OCTAVES = 8 };
 
@@ -70,27 +70,33 @@ static double cone(double out, double radius)
 
 double mountain_at(const landform *form, double x, double y)
 {
-    polar place = bend(form, x, y, 0.35);
-    double off_spur = fmin(2 * fabs(radial(form, SPURS, place, 0.9, 1)), 1);
-    double inside = cone(place.out, 1 - 0.4 * form->roughness * off_spur);
-    double massif = inside * (0.3 + 0.7 * inside);
-    double carved = form->roughness * hollows(form, 1.5 * x, 1.5 * y) * tarn_smoothstep(0, 0.12, place.out);
-    return massif * fmax(1 - carved * (1 - 0.72 * massif), 0) * rim_fade(x, y);
+    polar place = bend(form, x, y, 0.28);
+    double off_spur = fmin(1.8 * fabs(radial(form, SPURS, place, 0.8, 1)), 1);
+    double inside = cone(place.out, 1.05 - 0.4 * form->roughness * off_spur);
+    double massif = inside * inside * (1.2 - 0.1 * inside) / (inside + 0.1) * (0.55 + 0.45 * inside);
+    double carved = form->roughness * hollows(form, 1.2 * x, 1.2 * y) * (1 - cone(place.out, 0.1));
+    return massif * fmax(1 - carved * (0.9 - 0.6 * massif), 0) * rim_fade(x, y);
 }
 
+/* Two cliffs with a ledge between them follow every notch of the brink; the talus follows only its bays. */
 double plateau_at(const landform *form, double x, double y)
 {
-    double out = sqrt(x * x + y * y);
+    polar place = polar_of(x, y);
     double play = form->roughness * fmin(form->top, 1 - form->top);
-    double edge = form->top + 1.1 * play * fractal(form, OUTLINE, x, y, 2.4, 7);
-    double down = (out - edge) / fmax(1 - edge, 0.01); /* 0 at the brink and 1 at the rim */
+    double bays = form->top + 0.8 * play * radial(form, OUTLINE, place, 0.9, 3);
+    double notches = 0.17 * play * fractal(form, NOTCHES, x, y, 9, 4);
+    double width = 0.8 * (1 - form->top);
+    double down = (place.out - bays) / width; /* about 0 at the brink and 1 at the foot */
+    down -= notches / width * tarn_smoothstep(0.55, 0.1, down);
+    double within_rim = tarn_smoothstep(1, 0.75 + 0.25 * form->top, place.out);
     if (down <= 0) {
-        return tarn_smoothstep(1, (1 + form->top) / 2, out);
+        return within_rim;
     }
-    double ledge = 0.11 + 0.12 * form->roughness * fractal(form, LEDGE, x, y, 7, 4);
-    double cliffs = 0.3 * tarn_smoothstep(0.05, 0, down) + 0.2 * tarn_smoothstep(ledge + 0.04, ledge, down);
-    double talus = cone(down, 1) * cone(down, 1);
-    return (cliffs + 0.5 * talus) * tarn_smoothstep(1, (1 + form->top) / 2, out);
+    double ledge = 0.14 + 0.12 * form->roughness * fractal(form, LEDGE, x, y, 5, 3);
+    double cliffs = 0.28 * tarn_smoothstep(0.05, 0, down) + 0.18 * tarn_smoothstep(ledge + 0.04, ledge, down);
+    double gully = fabs(radial(form, GULLIES, bend(form, x, y, 0.1), 7, 3));
+    double wear = 0.22 * form->roughness * gully * tarn_smoothstep(0, 0.4, down);
+    return (cliffs + 0.54 * cone(down, 1) * cone(down, 1) * (1 - wear)) * within_rim;
 }
 
 double volcano_at(const landform *form, double x, double y)

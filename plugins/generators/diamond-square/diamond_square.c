@@ -13,9 +13,9 @@ typedef struct {
 static const tarn_param params[] = {
     TARN_NUMBER(diamond_square, wavelength, .fallback = 1024, .min = 0.01, .max = 1e6, .unit = "m",
                 .help = "The distance between the first random heights"),
-    TARN_NUMBER(diamond_square, amplitude, .fallback = 100, .max = 1e6, .unit = "m",
+    TARN_NUMBER(diamond_square, amplitude, .fallback = 200, .max = 1e6, .unit = "m",
                 .help = "How far those lie from 0 at most; the finer offsets add to it"),
-    TARN_VARYING(diamond_square, roughness, .fallback = 0.45, .max = 1,
+    TARN_VARYING(diamond_square, roughness, .fallback = 0.5, .max = 1,
                  .help = "The share of the offsets that each doubling keeps: 0.3 is rolling, 0.6 craggy"),
     {0},
 };
