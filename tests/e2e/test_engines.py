@@ -152,7 +152,7 @@ class Godot(EngineTest):
 
 class Examples(EngineTest):
     def test_the_example_configs_are_legal_and_export_a_window(self):
-        for engine, side in [("unreal", 64), ("unity", 65), ("godot", 64)]:
+        for engine, side in [("unreal", 64), ("unity", 1025), ("godot", 64)]:
             config = SOURCE / "configs" / f"{engine}.yaml"
             self.assertEqual(self.tarn("explain", config).stderr, "")
             small = ["--set", f"world.size=[{side},{side}]", "--set", "world.cell=64"]

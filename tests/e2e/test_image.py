@@ -1,5 +1,6 @@
 """The image importer, on files that other programs wrote."""
 
+import re
 import struct
 import subprocess
 import zlib
@@ -188,7 +189,8 @@ class PublicFiles(RasterTest):
         self.assertEqual(len(files), 161)
         nodes, expected = {}, {}
         for path in files:
-            dataset = gdal.Open(str(path))
+            # GDAL 3.6 swaps the bytes of interlaced 16-bit files, so it reads their plain twins.
+            dataset = gdal.Open(str(path.with_name(re.sub("^(basi|bgai)(..16)", r"basn\2", path.name))))
             planes = dataset.ReadAsArray().reshape(-1, dataset.RasterYSize, dataset.RasterXSize)
             palette = dataset.GetRasterBand(1).GetColorTable()
             if palette:
