@@ -20,8 +20,8 @@ def bends(heights):
 
 
 class DesignedTest(TarnTest):
-    def alone(self, node, *arguments, **options):
-        return self.field({"land": node}, *arguments, **options)
+    def alone(self, generator, *arguments, **options):
+        return self.field({"land": generator}, *arguments, **options)
 
     def on(self, ground, node, others=None, port="", **options):
         """One output of a filter on this ground."""
@@ -78,10 +78,10 @@ class Design(DesignedTest):
         node = {"use": "design", "altitude": grid.tolist(), "roughness": 0, "position": [-10, 30]}
         heights = self.alone(node, size=(321, 257), cell=2, origin=(-10, 30))
         self.assertEqual(np.unravel_index(heights.argmax(), heights.shape), (128, 192))
-        self.assertGreater(heights.max(), 220)
+        self.assertGreater(heights.max(), 255)
         self.assertAlmostEqual(heights.sum() / 64**2, 300, delta=15)
-        # A Gaussian hill of this height and volume bends by 0.26 at its top. A crease would bend by 5.
-        self.assertLess(bends(heights).max(), 0.4**2)
+        # A crease along the grid, as straight lines between the points leave, would bend by 9.
+        self.assertLess(bends(heights).max(), 1)
 
     def test_a_cubic_design_is_inflated_exactly(self):
         def cubic(east, south):

@@ -144,7 +144,8 @@ static tarn_status double_window(workspace *work, int32_t depth, tarn_region coa
     lattice strengths = lattice_at(work->plan, depth, fine, work->strengths);
     work->plan->strengths(call, work->block, depth, &strengths);
     TARN_TRY(offset(work, work->corners, fine, 0, tarn_random2(call->seed, depth, 2), 1));
-    return relax(work, fine);
+    /* To relax the first doubling too would take a quarter off the lone peaks of a design. */
+    return depth > 1 ? relax(work, fine) : TARN_OK;
 }
 
 static tarn_status inflate_tile(workspace *work, int32_t depth, const lattice *tile)
