@@ -8,8 +8,10 @@ world:
   size: [8129, 8129]
 
 nodes:
-  uplift:  { use: perlin, wavelength: 7000, amplitude: 1900, octaves: 3, gain: 0.4, fractal: ridged }
-  valleys: { use: rivers, in: uplift }
+  massif:  { use: shape, position: [4000, 3800], radius: 5200, rotation: 50, stretch: 1.4, inside: 1500, outside: 300 }
+  swells:  { use: perlin, wavelength: 3000, amplitude: 600, octaves: 3 }
+  uplift:  { use: combine, in: massif, with: swells }
+  valleys: { use: rivers, in: uplift, position: [-500, -500], size: 9200, resolution: 24, talus: 33, floors: 2 }
   land:    { use: erosion, in: valleys, feature_size: 400, strength: 0.7 }
   ground:
     use: splat
@@ -17,10 +19,10 @@ nodes:
     flow: land.flow
     layers:
       - { name: grass,  colour: "#66803f" }
-      - { name: scree,  colour: "#8f8573", slope: [30, 90, 8] }
-      - { name: rock,   colour: "#6b655f", slope: [40, 90, 8] }
+      - { name: scree,  colour: "#8f8573", slope: [33, 90, 8], height: [650, 9000, 400] }
+      - { name: rock,   colour: "#6b655f", slope: [43, 90, 8] }
       - { name: gravel, colour: "#a9a08c", flow: [0.6, 1, 0.2] }
-      - { name: snow,   colour: "#eef1f5", height: [1400, 9000, 200], slope: [0, 40, 12] }
+      - { name: snow,   colour: "#eef1f5", height: [1050, 9000, 200], slope: [0, 40, 12] }
 
 export:
   - { use: unreal, in: land, layers: ground, path: landscape }
