@@ -64,7 +64,7 @@ static level_args level_constants(const tarn_call *call, tarn_region region)
         .talus = (float)tarn_tan(tarn_radians(node->talus)),
         .settle = (float)(node->deposition * K("settle", 1.7) * tarn_pow(K("fade", 1), fmax(0, octaves_below_largest(call, region.level)))),
         K("bump", 1.2), K("vein", 0.5), K("q0", 0.3), K("qmax", 9), K("cut", 0.021) * (float)tarn_pow(K("cdec", 0.75), fmax(0, octaves_below_largest(call, region.level))), K("stand", 0.65), K("fall", 0.2),
-        K("rise", 0.3), K("smooth", 0.04), K("creep", 0.003), K("cover", 8), K("pit", 1), K("gentle", 6), K("rw", 0.3), K("patch", 0.9), K("crag", 1.5), K("shed", 0.07), K("keep", 0.85), K("river", 0.05), K("r0", 5) + K("r1", 1) * (float)fmax(0, octaves_below_largest(call, region.level)), K("smin", 0.005), K("wall", 0.15), K("warp", 1.5), K("n2", 3), K("b0", 0.35), K("rdep", 0.5), K("cs", 0.5), K("lin", 0.06),
+        K("rise", 0.3), K("smooth", 0.04), K("creep", 0.003), K("cover", 8), K("pit", 1), K("gentle", 6), K("rw", 0.3), K("patch", 0.9), K("crag", 1.5), K("shed", 0.07), K("keep", 0.85), K("river", 0.05), K("r0", 5) + K("r1", 1) * (float)fmax(0, octaves_below_largest(call, region.level)), K("smin", 0.005), K("wall", 0.15), K("warp", 1.5), K("n2", 3), K("b0", 0.35), K("rdep", 0.5), K("cs", 0.5), K("lin", 0.06), K("g0", 0.4), K("g1", 20),
     };
 }
 

@@ -4,7 +4,7 @@
 
 #include "lakes.h"
 
-enum { PLANES = 4 };
+enum { PLANES = 5, BISECTIONS = 20 };
 static const float FAR = 1e15F;           /* metres: beyond any distance or height */
 static const float OUTLET_SLOPE = 0.001F; /* of the bed of a breach */
 static const float GORGE_SLOPE = 0.9F;    /* of its sides */
@@ -19,20 +19,47 @@ typedef struct basins {
     float *ground;
     float *spill;  /* of the depression that a cell lies in, or NO_LEVEL */
     float *bottom; /* the lowest ground in that depression */
+ float *sill; /* the height to which its outlet is to be cut */
     float *spare;
     int32_t *members;
 } basins;
 
+static bool cuts_outlets(const lakes *node)
+{
+    return node->breach > 0 || tarn_is_set(node->max_area);
+}
+
 size_t lakes_build_bytes(const lakes *node)
 {
     survey lattice = survey_of(&node->area);
-    return drainage_bytes(lattice.width, lattice.height) + channels_bytes(&lattice, node->breach > 0 ? 0.03 : 0) +
+    return drainage_bytes(lattice.width, lattice.height) + channels_bytes(&lattice, cuts_outlets(node) ? 0.03 : 0) +
            (size_t)lattice.count * ((PLANES + CELL_VALUES) * sizeof(float) + sizeof(int32_t));
 }
 
 static bool is_flooded(const basins *land, int32_t cell)
 {
     return drainage_fill_level(&land->flow, land->ground, cell) > land->ground[cell];
+}
+
+/* The highest level, from `low` to `high`, at which the listed members make a lake within `max_area`. */
+static float highest_allowed(const basins *land, int32_t count, float low, float high)
+{
+    if (!tarn_is_set(land->node->max_area)) {
+        return high;
+    }
+    double most = land->node->max_area * 1e6 / (land->lattice.spacing * land->lattice.spacing);
+    if (count <= most) {
+        return high;
+    }
+    for (int32_t round = 0; round < BISECTIONS; round++) {
+        float level = 0.5F * (low + high);
+        int32_t flooded = 0;
+        for (int32_t i = 0; i < count; i++) {
+            flooded += land->ground[land->members[i]] < level;
+        }
+        *(flooded > most ? &high : &low) = level;
+    }
+    return low;
 }
 
 /* Visits the depression that holds a cell. No flooded cell lies on the border. */
@@ -53,9 +80,11 @@ static void measure_depression(const basins *land, int32_t start)
         }
     }
     bool counts = count * land->lattice.spacing * land->lattice.spacing >= land->node->min_area * 1e6;
-    float spill = counts ? drainage_fill_level(&land->flow, land->ground, start) : NO_LEVEL;
+    float spill = drainage_fill_level(&land->flow, land->ground, start);
+ float sill = tarn_minf(spill - (float)land->node->breach, highest_allowed(land, count, bottom, spill));
     for (int32_t i = 0; i < count; i++) {
-        land->spill[land->members[i]] = spill;
+        land->spill[land->members[i]] = counts ? spill : NO_LEVEL;
+ land->sill[land->members[i]] = sill;
         land->bottom[land->members[i]] = bottom;
     }
 }
@@ -107,12 +136,12 @@ static void plan_outlets(const basins *land)
     for (int32_t cell = 0; cell < flow->count; cell++) {
         bed[cell] = CHANNEL_NONE;
     }
-    for (int32_t i = 0; i < flow->count && land->node->breach > 0; i++) {
+    for (int32_t i = 0; i < flow->count && cuts_outlets(land->node); i++) {
         int32_t cell = flow->order[i];
         int32_t below = drainage_receiver(flow, cell);
         float level = bed[cell];
         if (land->spill[cell] != NO_LEVEL) {
-            level = tarn_minf(level, tarn_maxf(land->ground[cell], land->spill[cell] - (float)land->node->breach));
+            level = tarn_minf(level, tarn_maxf(land->ground[cell], land->sill[cell]));
         }
         /* A bed begins one cell before the cut and ends one after it, so that it opens at both ends. */
         if (level < tarn_maxf(land->ground[cell], land->ground[below])) {
@@ -127,7 +156,7 @@ static tarn_status cut_outlets(const tarn_call *call, basins *land, survey_value
     plan_outlets(land);
     channel_plan plan = {&land->lattice, &land->flow, land->ground, land->spare, 0, OUTLET_WIDTH};
     TARN_TRY(channels_build(call, &plan, built));
-    if (land->node->breach == 0) {
+    if (!cuts_outlets(land->node)) {
         return TARN_OK;
     }
     spread(land, land->spare, GORGE_SLOPE, 0);
@@ -197,7 +226,8 @@ tarn_status lakes_build(const tarn_call *call, const tarn_block *block, tarn_tab
         .ground = planes,
         .spill = planes + count,
         .bottom = planes + 2 * count,
-        .spare = planes + 3 * count,
+        .sill = planes + 3 * count,
+.spare = planes + 4 * count,
         .members = members,
     };
     survey_read(call, block, &lattice, (tarn_varying){.input = node->in}, land.ground);

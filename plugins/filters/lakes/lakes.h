@@ -7,7 +7,7 @@
 typedef struct lakes {
     tarn_input in;
     survey_area area;
-    double breach, fill, min_area, sea_level, shore;
+    double breach, fill, min_area, max_area, sea_level, shore;
 } lakes;
 
 /* What the table's column "cells" holds. The two levels cover a depression and the cells round it. */

@@ -19,7 +19,7 @@ void rivers_lay_floors(landscape *land, float *floor, float *bed)
  for (int32_t cell = 0; cell < flow->count; cell++) { floor[cell] = 0; bed[cell] = flow->area[cell] >= source ? drainage_fill_level(flow, heights, cell) - 1 : CHANNEL_NONE; }
  return; }
  float *surface = bed;
-    float thick = K("r_thick", 12) * (float)node->floors, side = K("r_side", 0.03);
+    float thick = K("r_thick", 6) * (float)node->floors, side = K("r_side", 0.03);
     for (int32_t i = flow->count - 1; i >= 0; i--) {
         int32_t cell = flow->order[i];
         int32_t below = drainage_receiver(flow, cell);
@@ -46,7 +46,7 @@ void rivers_lay_floors(landscape *land, float *floor, float *bed)
                     int32_t near = cell + flow->offsets[way];
                     sum += tarn_clampf(heights[near] - heights[cell], -0.15F * spacing, 0.15F * spacing);
                 }
-                heights[cell] += flow->area[cell] < source ? floor[cell] * sum / DRAINAGE_WAYS : 0;
+                heights[cell] += flow->area[cell] < 500 ? floor[cell] * sum / DRAINAGE_WAYS : 0;
             }
         }
     }
