@@ -8,25 +8,56 @@ world:
 
 nodes:
   # The large shapes: a winding belt of massifs across the north, on ground that tilts to the south.
-  band:     { use: shape, position: [8192, 5000], radius: 8200, direction: 75, stretch: 4, falloff: 0.9 }
-  bends:    { use: perlin, wavelength: 9000, amplitude: 3500, octaves: 2 }
+  band:     { use: shape, position: [8192, 5000], radius: 8400, rotation: 75, stretch: 4, fade: 0.9 }
+  bends:    { use: perlin, wavelength: 9000, amplitude: 3000, octaves: 2 }
   belt:     { use: warp, in: band, south: bends }
-  swells:   { use: perlin, wavelength: 5500, amplitude: 1500, octaves: 2 }
+  swells:   { use: perlin, wavelength: 5500, amplitude: 1300, octaves: 2 }
   massifs:  { use: combine, in: swells, with: 1700 }
   range:    { use: combine, in: massifs, with: belt, operation: multiply }
-  tilt:     { use: shape, outline: linear, position: [0, 4000], direction: 180, radius: 16000,
-              easing: linear, inside: 900, outside: 400 }
+  tilt:     { use: shape, shape: linear, position: [0, 4000], rotation: 180, radius: 16000,
+              easing: linear, inside: 1000, outside: 500 }
   knolls:   { use: perlin, wavelength: 3000, amplitude: 220, octaves: 3 }
   lowland:  { use: combine, in: tilt, with: knolls }
   uplift:   { use: combine, in: lowland, with: range }
 
-  # Rivers turn them into ridges and valleys.
-  valleys:  { use: rivers, in: uplift, floors: 2 }
+  # The high ground is hard rock that stands steep; the foothills are soft.
+  hardness: { use: curve, in: uplift, from: [900, 3000], to: [0.15, 0.65], clamp: true }
 
-  # Gullies, crags, scree and fans.
-  eroded:   { use: erosion, in: valleys, feature_size: 450, strength: 0.7 }
-  land:     { use: lakes, in: eroded }
+  # Rivers turn those shapes into ridges and broad valleys. Their beds are cut last, in `land`.
+  valleys:  { use: rivers, in: uplift, hardness: hardness, floors: 1.5, source_area: 1000 }
+
+  # A few wide, shallow hollows, such as glaciers leave. A valley that crosses one will hold a lake.
+  spots:    { use: voronoi, wavelength: 5000, amplitude: 1, octaves: 1, jitter: 0.8 }
+  hollows:  { use: curve, in: spots, from: [-1, -0.1], to: [130, 0], easing: smooth }
+  scoured:  { use: combine, in: valleys, with: hollows, operation: subtract, strength: belt }
+
+  # Gullies, crags, scree and fans; then the water.
+  eroded:   { use: erosion, in: scoured, feature_size: 450, strength: 0.7, talus: 32 }
+  water:    { use: lakes, in: eroded, breach: 3, max_area: 0.9 }
+  land:     { use: rivers, in: water, valleys: false, resolution: 16, source_area: 0.8 }
+
+  cover:
+    use: splat
+    in: land
+    flow: eroded.flow
+    moisture: water.moisture
+    layers:
+      - { name: meadow, colour: '#6f8345' }
+      - { name: lush,   colour: '#4f6d35', moisture: [0.45, 1, 0.35] }
+      - { name: heath,  colour: '#84805a', height: [1650, 9000, 350] }
+      - { name: scree,  colour: '#9b948a', height: [1750, 9000, 450], slope: [26, 90, 8] }
+      - { name: rock,   colour: '#6e6861', slope: [43, 90, 8] }
+      - { name: gravel, colour: '#a39d90', flow: [0.7, 1, 0.2], slope: [8, 90, 5] }
+      - { name: snow,   colour: '#f1f4f8', height: [2250, 9000, 300], slope: [0, 38, 10] }
+      - { name: river,  colour: '#4a7f8c', mask: land.mask }
+      - { name: lake,   colour: '#2c6476', mask: flooded }
+  flooded:  { use: select, in: water.depth, range: [1, 1000], fade: 1 }
+  surface:  { use: combine, in: land, with: water.level, operation: max }
+  picture:  { use: light, in: surface, colour: cover.colour }
+  ground:   { use: lod-skirt, in: land, step: 8 }
 
 export:
   - { use: heightmap, in: land, path: height.png }
-  - { use: heightmap, in: eroded.flow, path: flow.png }
+  - { use: heightmap, in: eroded.flow, path: flow.png, range: [0, 1] }
+  - { use: mesh, in: ground, colour: cover.colour, path: terrain.glb }
+  - { use: texture, in: picture, path: preview.png }
