@@ -28,6 +28,7 @@ typedef struct cli_options {
     tarn_region window;
     const char *node;
     const char *kind;
+    int32_t timeout; /* seconds */
     bool gpu, json, schema, help;
     const char **overrides; /* these two end with NULL, and have room for every argument */
     const char **plugin_dirs;
@@ -77,7 +78,12 @@ void signals_install(void);
 void signals_defer_interrupts(void);
 bool signals_interrupted(void);
 
-/* session.c. Runs `body` with a host made from the options, and writes the trace afterwards. */
+/* session.c. Sets the device of the host's options; or says why it cannot. */
+bool session_open_gpu(cli_options *options, char *why_not, size_t size);
+void session_close_gpu(cli_options *options);
+/* Serves tarn_host_options.extension from render.so. */
+const void *session_extension(void *user, const char *name);
+/* Runs `body` with a host made from the options, and writes the trace afterwards. */
 int with_host(cli_options *options, int (*body)(cli_options *options, tarn_host *host));
 /* Runs the main function of the module `module` with the options. */
 int with_module(cli_options *options, const char *module, const char *function);

@@ -9,6 +9,8 @@
 
 enum { MAX_THREADS = 1024, MAX_BLOCK = 16384, MAX_PICTURE = 16384, MAX_FRAMES = 1000000, MAX_SIDE = 1 << 24 };
 
+enum { MAX_TIMEOUT = 86400 };
+
 enum { FOR_PICTURES = FOR_VIEW | FOR_RENDER, FOR_EXPORTS = FOR_EXPORT | FOR_EXPLAIN };
 
 /* Returns what the option takes if the value is not that, else NULL. */
@@ -88,6 +90,11 @@ static const char *read_block(cli_options *options, const char *value)
 static const char *read_frames(cli_options *options, const char *value)
 {
     return read_count(value, MAX_FRAMES, &options->view.frames) ? NULL : "a number from 1 to 1000000";
+}
+
+static const char *read_timeout(cli_options *options, const char *value)
+{
+    return read_count(value, MAX_TIMEOUT, &options->timeout) ? NULL : "a whole number of seconds up to 86400";
 }
 
 /* A bare number is bytes; K, M, G and T are powers of 1024, with or without a B or iB. */
@@ -207,6 +214,8 @@ static const option OPTIONS[] = {
     {"--json", NULL, FOR_NODES, "Print the declarations as JSON", MEMBER(json)},
     {"--schema", NULL, FOR_NODES, "Print a JSON Schema of configs, for editors", MEMBER(schema)},
     {"--kind", "KIND", FOR_PLUGIN_NEW, "generator, filter, mesher, renderer or exporter", MEMBER(kind)},
+    {"--timeout", "SECONDS", FOR_PLUGIN_CHECK, "How long one trial may take; 120 if left out", read_timeout,
+     0},
     {"--set", "NODE.PARAM=VALUE", FOR_ALL, "Override with a YAML value; also world.size=513; repeatable",
      read_set, 0},
     {"--seed", "N", FOR_ALL, "The world's seed", read_seed, 0},
@@ -298,6 +307,7 @@ static void complete(cli_options *options)
     host->plugin_dirs = options->plugin_dirs;
     host->trace = options->view.trace != NULL;
     host->warn = report_warning;
+    host->extension = session_extension;
     options->view.load = (tarn_load_options){
         .size = sizeof(tarn_load_options), .path = options->operand, .overrides = options->overrides};
     options->view.interrupted = signals_interrupted;

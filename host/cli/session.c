@@ -3,7 +3,7 @@
 
 enum { REASON_BYTES = 512 };
 
-static const void *serve_extension(void *user, const char *name)
+const void *session_extension(void *user, const char *name)
 {
     (void)user;
     char why_not[REASON_BYTES];
@@ -11,27 +11,22 @@ static const void *serve_extension(void *user, const char *name)
     return find ? ((const void *(*)(const char *))find)(name) : NULL;
 }
 
-static void open_gpu(cli_options *options)
+bool session_open_gpu(cli_options *options, char *why_not, size_t size)
 {
-    char why_not[REASON_BYTES] = "";
-    module_function open = module_find("gpu", "tarn_gpu_open", why_not, sizeof why_not);
-    if (open) {
-        options->view.host.device = ((const tarn_device *(*)(char *, size_t))open)(why_not, sizeof why_not);
-    }
-    if (!options->view.host.device) {
-        fprintf(stderr, "warning: --gpu: %s; the CPU does the work instead\n", why_not);
-    }
+    module_function open = module_find("gpu", "tarn_gpu_open", why_not, size);
+    options->view.host.device = open ? ((const tarn_device *(*)(char *, size_t))open)(why_not, size) : NULL;
+    return options->view.host.device != NULL;
 }
 
 static void begin(cli_options *options)
 {
-    options->view.host.extension = serve_extension;
-    if (options->gpu) {
-        open_gpu(options);
+    char why_not[REASON_BYTES] = "";
+    if (options->gpu && !session_open_gpu(options, why_not, sizeof why_not)) {
+        fprintf(stderr, "warning: --gpu: %s; the CPU does the work instead\n", why_not);
     }
 }
 
-static int end(cli_options *options, int status)
+void session_close_gpu(cli_options *options)
 {
     char why_not[REASON_BYTES];
     module_function close =
@@ -40,6 +35,11 @@ static int end(cli_options *options, int status)
         ((void (*)(const tarn_device *))close)(options->view.host.device);
     }
     options->view.host.device = NULL;
+}
+
+static int end(cli_options *options, int status)
+{
+    session_close_gpu(options);
     return status;
 }
 

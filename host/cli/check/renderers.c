@@ -1,0 +1,39 @@
+/* The trial of a renderer: a small picture, for which its shaders must compile and link. */
+#include <stdlib.h>
+
+#include "cli/check/check.h"
+
+enum { WIDTH = 96, HEIGHT = 64 };
+
+static int render(const subject *self, const char *text, const char **overrides)
+{
+    char picture[PATH_MAX];
+    snprintf(picture, sizeof picture, "%s/picture.png", self->folder);
+    cli_options options = *self->options;
+    options.view.load = (tarn_load_options){sizeof(tarn_load_options), "trial", text, overrides, true};
+    options.view.width = WIDTH;
+    options.view.height = HEIGHT;
+    options.view.output = picture;
+    return with_module(&options, "render", "tarn_render_main");
+}
+
+verdict check_renderer(subject *self)
+{
+    check_stage(self, "drawing a picture");
+    char *text = trial_config(self);
+    const char **overrides = trial_overrides(self);
+    int status = text && overrides ? render(self, text, overrides) : report_failure("out of memory");
+    free(text);
+    free(overrides);
+    if (status == EXIT_DONE) {
+        return PASSED;
+    }
+    check_stage(self, "drawing a picture without it");
+    if (render(self, "{world: {size: 33}, nodes: {land: {use: constant}}, view: [{use: fog}]}", NULL) !=
+        EXIT_DONE) {
+        printf("%s: NOT CHECKED: this machine draws no picture, with it or without\n", self->type_name);
+        return UNCHECKED;
+    }
+    return check_fault(self, "see the message above; a shader's errors give its file and line",
+                       "a shader or a callback fails when it is drawn");
+}

@@ -1,0 +1,203 @@
+/* The config in which a type is tried: its required parameters, and bundled nodes for its inputs. */
+#include <jansson.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "cli/check/check.h"
+
+enum { CELL = 8 };
+
+#define HEIGHTS "trial heights"
+
+/* An input gets the first of these that it accepts. */
+static const struct {
+    tarn_meaning meaning;
+    const char *name, *entry;
+} SOURCES[] = {
+    {TARN_HEIGHT, HEIGHTS, "{\"use\": \"perlin\", \"wavelength\": 400, \"amplitude\": 120, \"octaves\": 5}"},
+    {TARN_MASK, "trial mask", "{\"use\": \"select\", \"in\": \"" HEIGHTS "\", \"above\": 0}"},
+    {TARN_SCALAR, "trial slopes", "{\"use\": \"slope\", \"in\": \"" HEIGHTS "\"}"},
+    {TARN_COLOUR, "trial colours", "{\"use\": \"ramp\", \"in\": \"" HEIGHTS "\"}"},
+    {TARN_DATA, "trial normals", "{\"use\": \"normals\", \"in\": \"" HEIGHTS "\"}"},
+    {TARN_LAYERS, "trial layers", "{\"use\": \"splat\", \"in\": \"" HEIGHTS "\"}"},
+    {TARN_MESH, "trial mesh", "{\"use\": \"lod-skirt\", \"in\": \"" HEIGHTS "\"}"},
+    {TARN_INSTANCES, "trial instances", "{\"use\": \"scatter\", \"in\": \"" HEIGHTS "\"}"},
+    {TARN_PLANT, "trial plant", "{\"use\": \"plant\"}"},
+};
+
+static json_t *add_source(json_t *nodes, size_t source)
+{
+    json_object_set_new(nodes, SOURCES[source].name, json_loads(SOURCES[source].entry, 0, NULL));
+    return json_string(SOURCES[source].name);
+}
+
+static json_t *wire_input(const tarn_param *param, json_t *nodes)
+{
+    uint32_t accepted = param->accepts ? param->accepts : TARN_ANY_SINGLE;
+    if (strcmp(param->name, "mask") == 0 && accepted & TARN_ACCEPT(TARN_MASK)) {
+        accepted = TARN_ACCEPT(TARN_MASK);
+    }
+    for (size_t i = 0; i < sizeof SOURCES / sizeof *SOURCES; i++) {
+        if (accepted & TARN_ACCEPT(SOURCES[i].meaning)) {
+            return add_source(nodes, i);
+        }
+    }
+    return NULL;
+}
+
+static json_t *make_members(const subject *self, const tarn_param *params, json_t *nodes);
+
+static json_t *make_value(const subject *self, const tarn_param *param, json_t *nodes)
+{
+    double number = param->fallback != 0 ? param->fallback : 1;
+    if (param->min != 0 || param->max != 0) {
+        number = fmin(fmax(number, param->min), param->max);
+    }
+    switch (param->type) {
+    case TARN_PARAM_INPUT:
+        return wire_input(param, nodes);
+    case TARN_PARAM_BOOL:
+        return json_true();
+    case TARN_PARAM_CHOICE:
+        return json_string(param->choices[0]);
+    case TARN_PARAM_TEXT:
+    case TARN_PARAM_PATH:
+        return json_string(param->name);
+    case TARN_PARAM_FILE:
+        return json_string(self->sample_file);
+    case TARN_PARAM_COLOUR:
+        return json_string("#808080");
+    case TARN_PARAM_LIST:
+        return json_pack("[o]", make_members(self, param->items, nodes));
+    default:
+        return json_real(number);
+    }
+}
+
+static json_t *make_members(const subject *self, const tarn_param *params, json_t *nodes)
+{
+    json_t *members = json_object();
+    for (const tarn_param *param = params; param->name; param++) {
+        if (param->required || (self->wire_all && param->type == TARN_PARAM_INPUT)) {
+            json_object_set_new(members, param->name, make_value(self, param, nodes));
+        }
+    }
+    return members;
+}
+
+/* A renderer is drawn with the ground, so that its hooks are linked into something. */
+static json_t *make_view(const subject *self, json_t *entry)
+{
+    json_t *view = json_pack("[o]", entry);
+    if (strcmp(self->type_name, "terrain") != 0) {
+        json_array_insert_new(view, 0, json_pack("{ss ss}", "use", "terrain", "in", HEIGHTS));
+    }
+    return view;
+}
+
+char *trial_config(const subject *self)
+{
+    json_t *nodes = json_object();
+    json_t *config = json_pack("{si s{si si} so}", "seed", 1, "world", "cell", CELL, "size", self->world_size,
+                               "nodes", nodes);
+    if (!config) {
+        return NULL;
+    }
+    json_decref(add_source(nodes, 0));
+    json_t *entry = make_members(self, self->type->params, nodes);
+    json_object_set_new(entry, "use", json_string(self->type_name));
+    if (self->type->kind == TARN_EXPORTER) {
+        json_object_set_new(config, "export", json_pack("[o]", entry));
+    } else if (self->type->kind == TARN_RENDERER) {
+        json_object_set_new(config, "view", make_view(self, entry));
+    } else {
+        json_object_set_new(nodes, self->node_name, entry);
+    }
+    char *text = json_dumps(config, JSON_INDENT(1));
+    json_decref(config);
+    return text;
+}
+
+const char **trial_overrides(const subject *self)
+{
+    const char **given = self->options->overrides;
+    size_t count = 0;
+    while (given[count]) {
+        count++;
+    }
+    const char **kept = calloc(count + 1, sizeof *kept);
+    size_t length = strlen(self->node_name);
+    for (size_t i = 0, used = 0; kept && i < count; i++) {
+        bool own = strncmp(given[i], self->node_name, length) == 0 && given[i][length] == '.';
+        size_t first = strcspn(given[i], ".=");
+        bool general = given[i][first] == '=' || strncmp(given[i], "world.", strlen("world.")) == 0 ||
+                       strncmp(given[i], "nodes.", strlen("nodes.")) == 0;
+        if (own || general || !self->has_siblings) {
+            kept[used++] = given[i];
+        }
+    }
+    return kept;
+}
+
+tarn_graph *trial_load(const subject *self, tarn_host *host, tarn_error *error)
+{
+    char *text = trial_config(self);
+    const char **overrides = trial_overrides(self);
+    tarn_load_options load = {.size = sizeof load, .path = "trial", .text = text, .overrides = overrides};
+    *error = (tarn_error){TARN_NO_MEMORY, "out of memory"};
+    tarn_graph *graph = text && overrides ? tarn_graph_load(host, &load, error) : NULL;
+    free(text);
+    free(overrides);
+    return graph;
+}
+
+static bool reads_a_file(const tarn_param *param)
+{
+    bool reads = false;
+    for (; param->name; param++) {
+        reads =
+            reads || (param->required && (param->type == TARN_PARAM_FILE ||
+                                          (param->type == TARN_PARAM_LIST && reads_a_file(param->items))));
+    }
+    return reads;
+}
+
+static bool write_sample(const subject *self, tarn_host *host, const char *exporter, const char *name)
+{
+    char text[512];
+    snprintf(text, sizeof text,
+             "{world: {cell: %d, size: 65}, nodes: {land: %s}, export: [{use: %s, in: land, path: %s}]}",
+             CELL, SOURCES[0].entry, exporter, name);
+    tarn_graph *graph =
+        tarn_graph_load(host, &(tarn_load_options){sizeof(tarn_load_options), .text = text}, NULL);
+    tarn_export_options export = {.size = sizeof export, .folder = self->folder, .no_manifest = true};
+    bool written = graph && tarn_graph_export(graph, &export, NULL) == TARN_OK;
+    tarn_graph_release(graph);
+    return written;
+}
+
+verdict trial_settle(subject *self, tarn_host *host)
+{
+    static const char *const samples[][2] = {
+        {"heightmap", "sample.png"}, {"gis", "sample.tif"}, {"heightmap", "sample.r32"}};
+    static char path[PATH_MAX];
+    check_stage(self, "loading a config that uses it");
+    tarn_error error;
+    tarn_graph *graph = trial_load(self, host, &error);
+    for (size_t i = 0; !graph && reads_a_file(self->type->params) && i < sizeof samples / sizeof *samples;
+         i++) {
+        if (write_sample(self, host, samples[i][0], samples[i][1])) {
+            snprintf(path, sizeof path, "%s/%s", self->folder, samples[i][1]);
+            self->sample_file = path;
+            graph = trial_load(self, host, &error);
+        }
+    }
+    tarn_graph_release(graph);
+    if (graph) {
+        return PASSED;
+    }
+    printf(
+        "%s: NOT CHECKED: no config with it loads: %s\n    Give what it needs as --set %s.PARAMETER=VALUE.\n",
+        self->type_name, error.message, self->node_name);
+    return UNCHECKED;
+}
