@@ -15,7 +15,7 @@ static const struct {
     const char *name, *entry;
 } SOURCES[] = {
     {TARN_HEIGHT, HEIGHTS, "{\"use\": \"perlin\", \"wavelength\": 400, \"amplitude\": 120, \"octaves\": 5}"},
-    {TARN_MASK, "trial mask", "{\"use\": \"select\", \"in\": \"" HEIGHTS "\", \"above\": 0}"},
+    {TARN_MASK, "trial mask", "{\"use\": \"select\", \"in\": \"" HEIGHTS "\", \"fade\": 60}"},
     {TARN_SCALAR, "trial slopes", "{\"use\": \"slope\", \"in\": \"" HEIGHTS "\"}"},
     {TARN_COLOUR, "trial colours", "{\"use\": \"ramp\", \"in\": \"" HEIGHTS "\"}"},
     {TARN_DATA, "trial normals", "{\"use\": \"normals\", \"in\": \"" HEIGHTS "\"}"},
