@@ -23,7 +23,7 @@ static const tarn_param params[] = {
                 .help = "From one of the largest gullies to the next"),
     TARN_INTEGER(gullies, octaves, .fallback = 5, .min = 1, .max = 12,
                  .help = "Generations of branches, each half the size of the last"),
-    TARN_NUMBER(gullies, gain, .fallback = 0.5, .max = 1, .help = "Depth of a branch against its parent's"),
+    TARN_NUMBER(gullies, gain, .fallback = 0.45, .max = 1, .help = "Depth of a branch against its parent's"),
     {0},
 };
 
@@ -38,7 +38,7 @@ static const tarn_port outputs[] = {
 
 enum { GUIDE_PLANES = LAST_SHAPE + 1, WORK_PLANES = CHANNELS + 1 };
 
-static const double DEPTH_PER_SIZE = 0.1;
+static const double DEPTH_PER_SIZE = 0.15;
 static const double GUIDE_SAMPLES_PER_SIZE = 2; /* and fewer than twice as many */
 static const double UNSEEN_SAMPLES = 2;         /* an octave fades in from gullies this wide */
 static const double SEEN_SAMPLES = 4;           /* to gullies this wide */

@@ -2,15 +2,42 @@
 #include <assimp/cexport.h>
 
 #include "assimp_scene.h"
-#include "undate.h"
+#include "mend_fbx.h"
 
 static const tarn_param params[] = {
     SCENE_PARAMS("terrain.fbx", "A .fbx, .dae or .x3d"),
     {0},
 };
 
+/* Takes Assimp's bytes to the file. */
+typedef tarn_status (*saver)(const tarn_call *call, const uint8_t *bytes, size_t size,
+                             const tarn_files *files, tarn_file *file);
+
+static tarn_status save_plainly(const tarn_call *call, const uint8_t *bytes, size_t size,
+                                const tarn_files *files, tarn_file *file)
+{
+    return files->append(call, file, bytes, size);
+}
+
+/* Overwrites the time of day, so that one config always gives the same bytes. */
+static tarn_status save_collada(const tarn_call *call, const uint8_t *bytes, size_t size,
+                                const tarn_files *files, tarn_file *file)
+{
+    static const char *const tags[] = {"<created>", "<modified>"};
+    static const char date[] = "1970-01-01T00:00:00";
+    TARN_TRY(files->append(call, file, bytes, size));
+    for (size_t i = 0; i < sizeof tags / sizeof *tags; i++) {
+        const uint8_t *found = memmem(bytes, size, tags[i], strlen(tags[i]));
+        if (found) {
+            TARN_TRY(
+                files->write_at(call, file, (size_t)(found - bytes) + strlen(tags[i]), date, strlen(date)));
+        }
+    }
+    return TARN_OK;
+}
+
 static tarn_status write_as(const tarn_call *call, const scene *content, tarn_file *file, const char *format,
-                            void (*undate)(char *bytes, size_t size))
+                            saver save)
 {
     struct aiScene made;
     TARN_TRY(assimp_scene_make(call, content, &made));
@@ -19,27 +46,24 @@ static tarn_status write_as(const tarn_call *call, const scene *content, tarn_fi
         return tarn_fail(call, "Assimp could not write '%s'; try smaller tiles, or .glb with mesh",
                          content->path);
     }
-    if (undate) {
-        undate(blob->data, blob->size);
-    }
-    tarn_status status = content->job->files->append(call, file, blob->data, blob->size);
+    tarn_status status = save(call, blob->data, blob->size, content->job->files, file);
     aiReleaseExportBlob(blob);
     return status;
 }
 
 static tarn_status write_fbx(const tarn_call *call, const scene *content, tarn_file *file)
 {
-    return write_as(call, content, file, "fbx", undate_fbx);
+    return write_as(call, content, file, "fbx", mend_fbx);
 }
 
 static tarn_status write_collada(const tarn_call *call, const scene *content, tarn_file *file)
 {
-    return write_as(call, content, file, "collada", undate_collada);
+    return write_as(call, content, file, "collada", save_collada);
 }
 
 static tarn_status write_x3d(const tarn_call *call, const scene *content, tarn_file *file)
 {
-    return write_as(call, content, file, "x3d", NULL);
+    return write_as(call, content, file, "x3d", save_plainly);
 }
 
 static const scene_format formats[] = {

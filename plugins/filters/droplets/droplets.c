@@ -16,7 +16,7 @@ typedef struct droplets {
 static const tarn_param params[] = {
     TARN_INPUT(droplets, in, .required = true, .help = "The heights to erode"),
     TARN_INPUT(droplets, mask, .help = "Fades the effect, from 1 to none at 0"),
-    TARN_VARYING(droplets, strength, .fallback = 1, .max = 10,
+    TARN_VARYING(droplets, strength, .fallback = 1, .max = RAIN_MOST_STRENGTH,
                  .help = "How much sediment a droplet can carry, and so how deeply it cuts"),
     TARN_NUMBER(droplets, feature_size, .fallback = 500, .min = 0.01, .max = 1e5, .unit = "m",
                 .help = "How far the longest droplets run"),

@@ -8,7 +8,8 @@
 enum {
     RAIN_STEPS = 16,             /* of one sample each, in a droplet's life */
     RAIN_REACH = RAIN_STEPS + 3, /* samples from which a shower can affect a height */
-    RAIN_WORK_PLANES = 7,
+    RAIN_WORK_PLANES = 9,
+    RAIN_MOST_STRENGTH = 10,
 };
 
 typedef struct rain {
