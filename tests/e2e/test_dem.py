@@ -222,6 +222,8 @@ class BadFiles(DemTest):
         gdal.Translate(str(self.folder / "virtual.tif"), str(self.folder / "good.tif"), format="VRT")
         (self.folder / "cut.tif").write_bytes((self.folder / "good.tif").read_bytes()[:9000])
         (self.folder / "cut.asc").write_text(ascii_grid(land)[:9000])
+        (self.folder / "word.asc").write_text(ascii_grid(land).replace(" 200.0", " NA", 1))
+        (self.folder / "long.asc").write_text(ascii_grid(land) + "7")
         (self.folder / "vast.asc").write_text(ascii_grid(land).replace("ncols 80", "ncols 9000000"))
         (self.folder / "a.png").write_bytes(b"\x89PNG")
         for name, status, cause in [
@@ -229,7 +231,9 @@ class BadFiles(DemTest):
             ("globe.tif", 2, "crop it"),
             ("virtual.tif", 1, "not a GeoTIFF"),
             ("cut.tif", 1, "cannot read"),
-            ("cut.asc", 1, "cannot read"),
+            ("cut.asc", 1, "make 4800"),
+            ("word.asc", 1, "line 6 has 'NA'"),
+            ("long.asc", 1, "has 4801 values"),
             ("vast.asc", 1, "at most"),
         ]:
             message = self.refusal(dem(name), status)

@@ -2,6 +2,7 @@
  * embeds Tarn may use GDAL too. */
 #include "gdal_scope.h"
 
+#include <cpl_string.h>
 #include <gdal_frmts.h>
 #include <pthread.h>
 
@@ -41,6 +42,12 @@ void gdal_leave(void)
 {
     set_options(NULL);
     CPLPopErrorHandler();
+}
+
+char *gdal_local_path(const char *path)
+{
+    const char *prefix = path[0] != '/' ? "./" : STARTS_WITH_CI(path, "/vsi") ? "/." : "";
+    return CPLStrdup(CPLSPrintf("%s%s", prefix, path));
 }
 
 tarn_status gdal_fail(const tarn_call *call, const char *action, const char *path)

@@ -11,6 +11,9 @@
 void gdal_enter(void);
 void gdal_leave(void);
 
+/* A form of a path that GDAL cannot take for a virtual file or a connection string. CPLFree it. */
+char *gdal_local_path(const char *path);
+
 /* Records "cannot ACTION PATH" with GDAL's last complaint, and returns TARN_FAILED. */
 tarn_status gdal_fail(const tarn_call *call, const char *action, const char *path);
 

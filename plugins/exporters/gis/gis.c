@@ -3,7 +3,6 @@
 #include "gdal_scope.h"
 #include "raster.h"
 
-#include <cpl_string.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -98,12 +97,11 @@ static tarn_status create_dataset(const tarn_call *call, const tarn_part *part, 
 {
     const gis *node = call->params;
     bool streamed = format_of(call) == GEOTIFF;
-    const char *working = part->job->files->working_path(out->file);
-    /* The prefix keeps a folder's name from reading as one of GDAL's virtual files. */
-    const char *name = streamed ? CPLSPrintf("%s%s", working[0] == '/' ? "/." : "./", working) : "";
+    char *name = streamed ? gdal_local_path(part->job->files->working_path(out->file)) : CPLStrdup("");
     out->dataset =
         GDALCreate(GDALGetDriverByName(streamed ? "GTiff" : "MEM"), name, part->region.width,
                    part->region.height, 1, GDT_Float32, streamed ? (char **)formats[GEOTIFF].options : NULL);
+    CPLFree(name);
     if (!out->dataset || !place_on_earth(out->dataset, part->job->world, part->region)) {
         return gdal_fail(call, "write", node->path);
     }

@@ -29,17 +29,20 @@ static const tarn_port outputs[] = {
     {0},
 };
 
-/* Leaves the file open only if it succeeds. */
-static tarn_status open_and_lay_out(const tarn_call *call, dem_file *file, dem_layout *layout)
+static tarn_status inspect(const tarn_call *call, bool to_read, dem_file *file, dem_layout *layout)
+{
+    TARN_TRY(dem_open(call, file));
+    TARN_TRY(dem_lay_out(call, file, layout));
+    dem_find_scale(call, file, layout->map_unit);
+    return to_read ? dem_check(call, file) : TARN_OK;
+}
+
+/* Leaves the file open only if it is to be read, and can be. */
+static tarn_status open_and_lay_out(const tarn_call *call, bool to_read, dem_file *file, dem_layout *layout)
 {
     gdal_enter();
-    tarn_status status = dem_open(call, file);
-    if (status == TARN_OK) {
-        status = dem_lay_out(call, file, layout);
-    }
-    if (status == TARN_OK) {
-        dem_find_scale(call, file, layout->map_unit);
-    } else {
+    tarn_status status = inspect(call, to_read, file, layout);
+    if (status != TARN_OK || !to_read) {
         dem_close(file);
     }
     gdal_leave();
@@ -51,10 +54,7 @@ static tarn_status describe(const tarn_call *call, tarn_world *world)
     const dem *node = call->params;
     dem_file file = {0};
     dem_layout layout;
-    TARN_TRY(open_and_lay_out(call, &file, &layout));
-    gdal_enter();
-    dem_close(&file);
-    gdal_leave();
+    TARN_TRY(open_and_lay_out(call, false, &file, &layout));
     *world = layout.grid;
     world->easting -= node->position[0];
     world->northing += node->position[1];
@@ -68,7 +68,7 @@ static tarn_status prepare(const tarn_call *call, tarn_setup *setup)
     if (!state) {
         return TARN_NO_MEMORY;
     }
-    TARN_TRY(open_and_lay_out(call, &state->tiles.file, &state->layout));
+    TARN_TRY(open_and_lay_out(call, true, &state->tiles.file, &state->layout));
     pthread_mutex_init(&state->tiles.lock, NULL);
     setup->state = state;
     return TARN_OK;

@@ -36,6 +36,9 @@ tarn_status dem_open(const tarn_call *call, dem_file *file);
 void dem_close(dem_file *file);
 bool dem_has_driver(const dem_file *file, const char *name);
 
+/* Finds damage that GDAL would pass over. */
+tarn_status dem_check(const tarn_call *call, const dem_file *file);
+
 /* Sets `scale` and `offset`, given the metres in a unit of the file's map. */
 void dem_find_scale(const tarn_call *call, dem_file *file, double map_unit);
 

@@ -1,12 +1,14 @@
 /* Opens an elevation file with GDAL, and reads windows of it as metres. */
+#include "ascii_check.h"
 #include "dem.h"
 
 #include <cpl_string.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <tarn/export.h>
 
-enum { MAX_SIDE = 1 << 18, MAX_GDAL_CACHE_BYTES = 96 << 20, BT_SCALE_OFFSET = 62 };
+enum { MAX_SIDE = 1 << 18, MAX_GDAL_CACHE_BYTES = 96 << 20, BT_SCALE_OFFSET = 62, FAULT_BYTES = 256 };
 
 #define METRES_IN_SURVEY_FOOT (1200.0 / 3937)
 
@@ -35,8 +37,7 @@ static tarn_status open_local(const tarn_call *call, const char *path, dem_file 
     if (!S_ISREG(facts.st_mode)) {
         return tarn_refuse(call, "path", "%s is not a plain file", path);
     }
-    /* With this before it, no path reads as one of GDAL's virtual files or connection strings. */
-    char *local = CPLStrdup(CPLSPrintf("%s%s", path[0] == '/' ? "/." : "./", path));
+    char *local = gdal_local_path(path);
     char **companions = list_companions(local);
     file->dataset =
         GDALOpenEx(local, GDAL_OF_RASTER | GDAL_OF_INTERNAL, drivers, NULL, (const char *const *)companions);
@@ -47,6 +48,12 @@ static tarn_status open_local(const tarn_call *call, const char *path, dem_file 
     }
     if (CPLGetLastErrorType() == CE_Failure) {
         return gdal_fail(call, "read", path);
+    }
+    if (tarn_has_extension(path, ".asc")) {
+        return tarn_fail(call,
+                         "cannot read %s: an ASCII grid must begin with lines for ncols, nrows, xllcorner, "
+                         "yllcorner and cellsize, with no byte order mark before them",
+                         path);
     }
     return tarn_fail(
         call,
@@ -91,6 +98,26 @@ void dem_close(dem_file *file)
 bool dem_has_driver(const dem_file *file, const char *name)
 {
     return EQUAL(GDALGetDriverShortName(GDALGetDatasetDriver(file->dataset)), name);
+}
+
+tarn_status dem_check(const tarn_call *call, const dem_file *file)
+{
+    const char *path = ((const dem *)call->params)->path;
+    if (!dem_has_driver(file, "AAIGrid")) {
+        return TARN_OK;
+    }
+    double transform[6];
+    if (GDALGetGeoTransform(file->dataset, transform) == CE_None && transform[1] < 0) {
+        return tarn_fail(call, "cannot read %s: its cellsize is negative", path);
+    }
+    FILE *text = fopen(path, "rbe");
+    if (!text) {
+        return tarn_fail(call, "cannot open %s: %s", path, strerror(errno));
+    }
+    char fault[FAULT_BYTES];
+    bool sound = ascii_check(text, (uint64_t)file->width * (uint64_t)file->height, fault, sizeof fault);
+    fclose(text);
+    return sound ? TARN_OK : tarn_fail(call, "cannot read %s: %s", path, fault);
 }
 
 /* A BT file may have any unit, and GDAL only names the common ones. */
