@@ -43,7 +43,7 @@ static const tarn_param params[] = {
     TARN_NUMBER(light, occlusion_reach, .fallback = 250, .max = 1e6, .unit = "m",
                 .help = "Ground at least this far off hides the sky; 0 for no occlusion"),
     TARN_RGB(light, sun_colour, .preset = "'#fff6e6'", .help = "The light of the sun"),
-    TARN_RGB(light, sky_colour, .preset = "'#8690a3'",
+    TARN_RGB(light, sky_colour, .preset = "'#8f9ab0'",
              .help = "The light of the open sky, which fills shadows"),
     TARN_NUMBER(light, exposure, .fallback = 1.2, .max = 100, .help = "Multiplies both lights"),
     {0},

@@ -79,7 +79,7 @@ static const tarn_port outputs[] = {
     {"peaks", TARN_MASK, .help = "That layer, for the `density` of `peaks`"},
     {"cliffs", TARN_MASK, .help = "That layer, for the `mask` of `terrace`"},
     {"erosion", TARN_MASK, .help = "That layer, for the `strength` or `mask` of `erosion`"},
-    {"lakes", TARN_MASK, .help = "That layer, for the `mask` of `lakes`"},
+    {"lakes", TARN_MASK, .help = "That layer, to choose where basins are kept and where they are drained"},
     {0},
 };
 
