@@ -1,4 +1,4 @@
-/* Turns a skeleton into meshes. Each component has ready levels of detail, and every vertex of every
+/* Turns a skeleton into meshes. Each component has ready levels of detail, and every
  * level passes through the one distortion. A part is then shifted onto its parent as that level draws
  * it, so no level has gaps. */
 #include "plant.h"
@@ -16,9 +16,10 @@ static const detail details[COMPONENTS][PLANT_LODS] = {
     [CARD] = {{1, 2}, {1, 2}, {1, 1}},
 };
 
-/* Coarser levels keep one card in so many, and enlarge it so that the crown stays as full. */
-static const uint32_t card_strides[PLANT_LODS] = {1, 2, 5};
-static const double card_growths[PLANT_LODS] = {1, 1.3, 1.8};
+/* Coarser levels keep one card in so many, and enlarge it so that the crown stays as full. A card
+ * on the ground keeps its height, and only widens a little. */
+static const uint32_t card_strides[PLANT_LODS] = {1, 2, 4};
+static const double card_growths[PLANT_LODS][2] = {{1, 1}, {1.38, 1.16}, {1.95, 1.38}}; /* wider, longer */
 
 typedef struct builder {
     const plant_skeleton *skeleton;
@@ -63,9 +64,12 @@ static void store(float *to, vector value)
     to[2] = (float)value.z;
 }
 
-static void add_vertex(const builder *build, size_t part, vector place, vector normal, double u, double v)
+/* The distortion moves the axis, and the cross-section goes with it unsheared. */
+static void add_vertex(const builder *build, size_t part, vector axis, vector offset, vector normal, double u,
+                       double v)
 {
     plant_mesh *mesh = build->mesh;
+    vector place = sum(axis, offset);
     size_t index = mesh->vertex_count++;
     if (!mesh->positions) {
         return;
@@ -76,7 +80,7 @@ static void add_vertex(const builder *build, size_t part, vector place, vector n
         /* A card stands for many leaves, and is lit as the mass that they make. */
         normal = unit(moved(toward_sky, normal, dot(normal, toward_sky) < 0 ? -0.45 : 0.45));
     }
-    store(&mesh->positions[3 * index], sum(distort(build, place), build->shifts[part]));
+    store(&mesh->positions[3 * index], sum(sum(distort(build, axis), offset), build->shifts[part]));
     store(&mesh->normals[3 * index], normal);
     mesh->uvs[2 * index] = (float)u;
     mesh->uvs[2 * index + 1] = (float)v;
@@ -143,8 +147,9 @@ static void add_wood(const builder *build, size_t index)
         across = unit(moved(across, direction, -dot(across, direction)));
         for (int side = 0; side <= grid.sides; side++) {
             vector normal = turned(across, direction, 360.0 * (side % grid.sides) / grid.sides);
-            vector place = moved(part_point(part, along), normal, wood_radius(part, along));
-            add_vertex(build, index, place, normal, repeats * side / grid.sides, tiles * (1 - along));
+            vector offset = scaled(normal, wood_radius(part, along));
+            add_vertex(build, index, part_point(part, along), offset, normal, repeats * side / grid.sides,
+                       tiles * (1 - along));
         }
     }
 }
@@ -157,8 +162,8 @@ static void add_card(const builder *build, size_t index)
     const plant_part *part = &build->skeleton->parts[index];
     detail grid = details[CARD][build->lod];
     const double(*rows)[2] = grid.segments == 1 ? square : hexagon;
-    double widening = card_growths[build->lod];
-    double lengthening = part->parent < 0 ? 1 : sqrt(widening);
+    double widening = card_growths[build->lod][part->parent < 0 ? 1 : 0];
+    double lengthening = part->parent < 0 ? 1 : card_growths[build->lod][1];
     add_grid(build->mesh, build->mesh->vertex_count, grid, false);
     for (int row = 0; row <= grid.segments; row++) {
         double along = rows[row][0];
@@ -166,9 +171,8 @@ static void add_card(const builder *build, size_t index)
         vector normal = unit(cross(part->side, part_direction(part, along)));
         for (int side = -1; side <= 1; side += 2) {
             double across = side * rows[row][1];
-            vector place =
-                moved(middle, part->side, 2 * across * part->radius * widening * widening / lengthening);
-            add_vertex(build, index, place, normal, 0.5 + across, 1 - along);
+            vector offset = scaled(part->side, 2 * across * part->radius * widening);
+            add_vertex(build, index, middle, offset, normal, 0.5 + across, 1 - along);
         }
     }
 }

@@ -3,7 +3,8 @@
 
 enum { MOST_PARTS = 65536 };
 
-#define ROOT_DEPTH 0.04 /* of the height, below the ground, so that a trunk meets any slope */
+#define TUFT_ANGLE 111.0 /* spreads every second and every fourth card too, which coarser levels keep */
+#define ROOT_DEPTH 0.04  /* of the height, below the ground, so that a trunk meets any slope */
 
 /* What a kind looks like when the config says no more. */
 typedef struct habit {
@@ -18,10 +19,10 @@ typedef struct habit {
 } habit;
 
 static const habit habits[] = {
-    [CONIFER] = {22, 0.36, 0.14, 0.97, 0.0125, 0.105, 140, 0, 19, 0.2},
-    [BROADLEAF] = {17, 0.74, 0.2, 0.86, 0.021, 0.098, 21, 9, 12, 1},
-    [BUSH] = {2, 1.35, 0, 0.55, 0.013, 0.15, 15, 6, 8, 1},
-    [GRASS] = {0.6, 1.2, 0, 0, 0, 0, 0, 0, 30, 0.4},
+    [CONIFER] = {22, 0.42, 0.13, 0.97, 0.0125, 0.092, 138, 0, 21, 0.2},
+    [BROADLEAF] = {17, 0.84, 0.17, 0.84, 0.021, 0.074, 20, 9, 10, 1},
+    [BUSH] = {2, 1.35, 0, 0.55, 0.013, 0.115, 16, 7, 8, 1},
+    [GRASS] = {0.6, 1.2, 0, 0, 0, 0, 0, 0, 19, 0.4},
 };
 
 typedef struct grower {
@@ -114,7 +115,7 @@ static double trunk_joint(const grower *tree, double share)
 static void add_fronds(grower *tree, int32_t bough, vector outward, double reach)
 {
     vector across = cross(outward, UP);
-    double size = tarn_lerp(0.5, 1, sqrt(saturate(reach)));
+    double size = tarn_lerp(0.36, 1, sqrt(saturate(reach)));
     int count = roll_count(tree, tree->habit->cards * tree->wish->leaves * (0.1 + reach));
     for (int i = 0; i < count; i++) {
         double joint = tarn_lerp(0.14, 0.9, (i + roll(&tree->random, 0, 1)) / count);
@@ -139,16 +140,16 @@ static void add_fronds(grower *tree, int32_t bough, vector outward, double reach
 /* A cone of boughs in whorls, which droop low down and rise near the top. */
 static void grow_conifer(grower *tree)
 {
-    enum { WHORL = 5, LEADER_CARDS = 3 };
+    enum { WHORL = 6, LEADER_CARDS = 3 };
     int32_t trunk = add_trunk(tree);
     int count = (int)(tree->habit->branches * tree->wish->branches) + 1;
     for (int i = 0; i < count; i++) {
         int whorl_start = i - i % WHORL;
-        double rank = saturate((whorl_start + roll(&tree->random, 0, 0.6 * WHORL)) / count);
+        double rank = saturate((whorl_start + roll(&tree->random, 0, 0.35 * WHORL)) / count);
         double up = rank * (1.25 - 0.25 * rank);
-        double outline = tarn_pow(1.001 - up, 0.9) * fmin(1, 0.72 + 3.5 * up);
-        double reach = (0.02 + outline) * roll(&tree->random, 0.68, 1.08);
-        double length = 0.9 * reach * tree->skeleton->radius;
+        double outline = tarn_pow(1.001 - up, 0.95) * fmin(1, 0.72 + 3.5 * up);
+        double reach = (0.02 + outline) * roll(&tree->random, 0.75, 1.1);
+        double length = 0.95 * reach * tree->skeleton->radius;
         vector outward = bearing(i * GOLDEN_ANGLE + roll(&tree->random, -25, 25));
         double rise = tarn_lerp(-0.42, 0.55, up * up) + roll(&tree->random, -0.1, 0.1);
         double joint = trunk_joint(tree, tarn_lerp(tree->bare, 0.96, up));
@@ -190,11 +191,11 @@ static void add_twigs(grower *tree, int32_t limb)
     double reach = fmin(limb_length / tree->skeleton->radius, 1.2);
     int count = roll_count(tree, tree->habit->twigs * reach * sqrt(tree->wish->branches));
     for (int i = 0; i < count; i++) {
-        double joint = tarn_lerp(0.35, 0.92, (i + roll(&tree->random, 0, 1)) / count);
+        double joint = tarn_lerp(0.42, 0.94, (i + roll(&tree->random, 0, 1)) / count);
         vector along = part_direction(wood, joint);
         vector aside = turned(unit(cross(along, UP)), along, i * GOLDEN_ANGLE + roll(&tree->random, -30, 30));
         aside.y *= 0.6;
-        double length = tree->skeleton->radius * tarn_lerp(0.5, 0.24, joint) * roll(&tree->random, 0.7, 1.15);
+        double length = tree->skeleton->radius * tarn_lerp(0.42, 0.2, joint) * roll(&tree->random, 0.7, 1.15);
         vector end = moved(part_point(wood, joint), unit(moved(aside, along, 0.55)), length);
         end.y = fmax(end.y, 0.08 * tree->skeleton->height);
         add_sprays(tree, add_wood(tree, TWIG, limb, joint, sum(aside, along), end), tree->habit->cards);
@@ -211,12 +212,12 @@ static void grow_crown(grower *tree)
     int count = (int)(tree->habit->branches * sqrt(tree->wish->branches)) + 1;
     for (int i = 0; i < count; i++) {
         double up = (i + 0.5) / count;
-        double latitude = tarn_lerp(bush ? -0.1 : -0.62, 1, up);
-        double reach = roll(&tree->random, 0.68, 0.92);
+        double latitude = tarn_lerp(bush ? -0.1 : -0.75, 1, up);
+        double reach = roll(&tree->random, 0.58, 1);
         vector outward = bearing(i * GOLDEN_ANGLE + roll(&tree->random, -20, 20));
         vector end = moved(centre, outward, reach * tree->skeleton->radius * sqrt(1 - latitude * latitude));
         end.y += tarn_lerp(reach, 0.9, 0.5) * latitude * (tree->skeleton->height - centre.y) *
-                 (latitude < 0 ? 0.7 : 1);
+                 (latitude < 0 ? 0.62 : 1);
         double joint = trunk_joint(tree, tarn_lerp(tree->bare, bush ? 0.1 : tarn_lerp(tree->bare, 1, 0.5),
                                                    up * up * 0.6 + up * 0.4));
         vector chord = unit(difference(end, part_point(part_at(tree, trunk), joint)));
@@ -233,14 +234,14 @@ static void grow_tuft(grower *tree)
     int count = (int)(tree->habit->cards * tree->wish->leaves) + 1;
     for (int i = 0; i < count; i++) {
         double out = sqrt((i + 0.5) / count);
-        vector outward = bearing(i * GOLDEN_ANGLE);
+        vector outward = bearing(i * TUFT_ANGLE);
         double height = tuft->height * tarn_lerp(1, 0.6, out * out) * roll(&tree->random, 0.8, 1);
         plant_part card = {.component = CARD, .parent = -1};
         card.start = scaled(outward, 0.25 * out * tuft->radius);
         card.control = moved(moved(card.start, outward, 0.1 * out * tuft->radius), UP, 0.7 * height);
         card.end = moved(scaled(outward, out * tuft->radius), UP, height);
-        card.side = turned(cross(UP, outward), UP, roll(&tree->random, -50, 50));
-        card.radius = 0.3 * height * tree->wish->leaf_size;
+        card.side = turned(cross(UP, outward), UP, roll(&tree->random, -70, 70));
+        card.radius = 0.33 * height * tree->wish->leaf_size;
         add_part(tree, card);
     }
 }

@@ -43,8 +43,8 @@ static void paint_needles(const canvas *picture, dice *random, vector from, vect
 
 static void paint_frond(const canvas *picture, dice *random)
 {
-    enum { SHOOTS = 16 };
-    const double fork_pitch = 0.062;
+    enum { SHOOTS = 20 };
+    const double fork_pitch = 0.05;
     canvas_clear(picture, (vector){58, 86, 47});
     for (int i = 0; i < SHOOTS; i++) {
         double side = i % 2 ? 1 : -1;
@@ -52,7 +52,7 @@ static void paint_frond(const canvas *picture, dice *random)
         vector from = moved(STALK, UP, tarn_lerp(0.06, 0.86, up));
         vector direction = turned(UP, out_of_page, side * roll(random, 40, 54));
         double length = room_for(from, direction, tarn_lerp(0.62, 0.1, up) * roll(random, 0.75, 1.1), 0.03);
-        for (int fork = 2; fork * fork_pitch < length - 0.05; fork++) {
+        for (int fork = 1; fork * fork_pitch < length - 0.05; fork++) {
             vector root = moved(from, direction, fork * fork_pitch);
             vector heading = turned(direction, out_of_page, (fork % 2 ? side : -side) * roll(random, 30, 46));
             double reach = fmin(0.5 * (length - fork * fork_pitch) + 0.02, 0.12);
@@ -90,7 +90,7 @@ static void paint_shoot(const canvas *picture, dice *random, const foliage *look
 
 static void paint_spray(const canvas *picture, dice *random, const foliage *look)
 {
-    enum { SHOOTS = 8 };
+    enum { SHOOTS = 10 };
     canvas_clear(picture, between(look->dark, look->light, 0.5));
     canvas_stroke(picture, STALK, moved(STALK, UP, 0.6), 0.007, 0.0036, TWIG_COLOUR, TWIG_COLOUR);
     for (int i = 0; i < SHOOTS; i++) {
@@ -106,7 +106,7 @@ static void paint_spray(const canvas *picture, dice *random, const foliage *look
 
 static void paint_blades(const canvas *picture, dice *random)
 {
-    enum { BLADES = 22, SEGMENTS = 12 };
+    enum { BLADES = 26, SEGMENTS = 12 };
     const vector base = {62, 88, 36};
     const vector green = {108, 142, 56};
     const vector straw = {168, 160, 92};
