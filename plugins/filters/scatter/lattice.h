@@ -6,7 +6,7 @@
 
 #include <tarn/kernel.h>
 
-enum { LATTICE_TILE = 58, LATTICE_STEPS = 1024 };
+enum { LATTICE_TILE = 58, LATTICE_STEPS = 128 };
 
 /* Random bits for a cell, from which its place and rank come. */
 static inline uint32_t lattice_bits(uint32_t seed, int64_t column, int64_t row)

@@ -7,10 +7,11 @@
 
 #define PLACE_STEPS 256.0   /* to a metre: floats hold such places exactly, 65 km from a table's origin */
 #define MOST_CANDIDATES 1e9 /* in one region */
+#define NEARLY_UPRIGHT 89.0 /* degrees */
 #define STUNTING 0.75       /* how much of the range of scales is lost at the limit of height */
 
-/* The random numbers of one candidate. */
-enum { DRAW_STAY = 1, DRAW_SPECIES, DRAW_SCALE, DRAW_TURN, DRAW_LEAN, DRAW_LEAN_BEARING, DRAW_WIND };
+/* The random numbers of one candidate. The lean takes as many as it needs to hit a disc. */
+enum { DRAW_STAY = 1, DRAW_SPECIES, DRAW_SCALE, DRAW_TURN, DRAW_WIND, DRAW_LEAN };
 
 typedef struct species {
     const char *name;
@@ -80,6 +81,9 @@ typedef struct sowing {
     const scatter *wish;
     const tarn_block *block;
     const tarn_field *judged, *stood_on; /* the ground that decides, and the one that gives heights */
+    double judged_per_metre;
+    double safe_gradients[2]; /* between these, the slope costs no plant its place */
+    double lean_sine;
     uint32_t seed;
     double west, east, north, south; /* the half-open area */
     int64_t first_column, first_row;
@@ -90,9 +94,16 @@ typedef struct sowing {
     uint32_t *kinds;
 } sowing;
 
+/* A place among the samples of a level. */
+typedef struct spot {
+    int64_t column, row;
+    double right, down;
+} spot;
+
 typedef struct candidate {
     uint32_t bits;
     double east, south;
+    spot at; /* on the level that is judged */
 } candidate;
 
 typedef struct reading {
@@ -136,42 +147,60 @@ static void declare_needs(const tarn_call *call, tarn_needs *needs)
     }
 }
 
-static reading read_field(const sowing *work, const tarn_field *field, candidate place)
+static int64_t whole_below(double value)
 {
-    double spacing = tarn_spacing(work->call, field->region.level);
-    double x = place.east / spacing;
-    double y = place.south / spacing;
-    int64_t column = (int64_t)x - (x < (double)(int64_t)x);
-    int64_t row = (int64_t)y - (y < (double)(int64_t)y);
-    x -= (double)column;
-    y -= (double)row;
-    const float *north = tarn_field_at(field, 0, column, row);
-    const float *south = north + field->row_stride;
-    double upper = tarn_lerp(north[0], north[1], x);
-    double lower = tarn_lerp(south[0], south[1], x);
-    return (reading){tarn_lerp(upper, lower, y),
-                     tarn_lerp(north[1] - north[0], south[1] - south[0], y) / spacing,
-                     (lower - upper) / spacing};
+    int64_t whole = (int64_t)value;
+    return whole - (value < (double)whole);
 }
 
-static double read_varying(const sowing *work, tarn_varying varying, candidate place)
+static spot find_spot(double samples_per_metre, double east, double south)
 {
-    return varying.input ? read_field(work, work->block->inputs[varying.input], place).value : varying.value;
+    spot at = {whole_below(east * samples_per_metre), whole_below(south * samples_per_metre), 0, 0};
+    at.right = east * samples_per_metre - (double)at.column;
+    at.down = south * samples_per_metre - (double)at.row;
+    return at;
+}
+
+/* Bilinear, with slopes for each sample. */
+static inline reading read_field(const tarn_field *field, spot at)
+{
+    const float *north = tarn_field_at(field, 0, at.column, at.row);
+    const float *south = north + field->row_stride;
+    double north_rise = (double)north[1] - north[0];
+    double south_rise = (double)south[1] - south[0];
+    double upper = north[0] + north_rise * at.right;
+    double lower = south[0] + south_rise * at.right;
+    return (reading){upper + (lower - upper) * at.down, north_rise + (south_rise - north_rise) * at.down,
+                     lower - upper};
+}
+
+static inline reading read_ground(const sowing *work, candidate place)
+{
+    reading ground = read_field(work->judged, place.at);
+    ground.east_slope *= work->judged_per_metre;
+    ground.south_slope *= work->judged_per_metre;
+    return ground;
+}
+
+static inline double read_varying(const sowing *work, tarn_varying varying, candidate place)
+{
+    return varying.input ? read_field(work->block->inputs[varying.input], place.at).value : varying.value;
 }
 
 static double lattice_metres(const sowing *work, int64_t cell, int32_t step)
 {
     double metres = ((double)cell + (double)step / LATTICE_STEPS) * work->wish->spacing;
-    return floor(metres * PLACE_STEPS) / PLACE_STEPS;
+    return (double)whole_below(metres * PLACE_STEPS) / PLACE_STEPS;
 }
 
-static candidate candidate_at(const sowing *work, size_t column, size_t row)
+static inline candidate candidate_at(const sowing *work, size_t column, size_t row)
 {
     int64_t x = work->first_column + (int64_t)column;
     int64_t y = work->first_row + (int64_t)row;
     uint32_t bits = lattice_bits(work->seed, x, y);
-    return (candidate){bits, lattice_metres(work, x, lattice_east(bits)),
-                       lattice_metres(work, y, lattice_south(bits))};
+    double east = lattice_metres(work, x, lattice_east(bits));
+    double south = lattice_metres(work, y, lattice_south(bits));
+    return (candidate){bits, east, south, find_spot(work->judged_per_metre, east, south)};
 }
 
 static double draw(candidate place, uint32_t purpose)
@@ -222,16 +251,44 @@ static uint8_t judge(const sowing *work, candidate place)
         (wish->water && read_varying(work, (tarn_varying){0, wish->water}, place) > wish->water_limit)) {
         return 0;
     }
-    reading ground = read_field(work, work->judged, place);
+    reading ground = read_ground(work, place);
     double steepness = sqrt(ground.east_slope * ground.east_slope + ground.south_slope * ground.south_slope);
     chance *= within(wish->height, wish->height_fade, ground.value);
-    chance *= within(wish->slope, wish->slope_fade, tarn_degrees(tarn_atan(steepness)));
+    if (steepness < work->safe_gradients[0] || steepness >= work->safe_gradients[1]) {
+        chance *= within(wish->slope, wish->slope_fade, tarn_degrees(tarn_atan(steepness)));
+    }
     return needed < chance ? choose_species(work, place) : 0;
 }
 
 static size_t at_most(size_t value, size_t limit)
 {
     return value < limit ? value : limit;
+}
+
+/* The places of the cells that are not 0, found without a branch that the CPU would guess wrong. */
+static size_t list_marked(const uint8_t *cells, size_t count, uint8_t marked[LATTICE_TILE])
+{
+    size_t found = 0;
+    for (size_t x = 0; x < at_most(count, LATTICE_TILE); x++) {
+        marked[found] = (uint8_t)x;
+        found += cells[x] != 0;
+    }
+    return found;
+}
+
+/* Judges one row of a tile, and counts its plants. */
+static size_t judge_run(const sowing *work, size_t left, size_t row, const uint8_t *stays)
+{
+    uint8_t *choices = work->choices + row * work->columns + left;
+    memset(choices, 0, at_most(work->columns - left, LATTICE_TILE));
+    uint8_t marked[LATTICE_TILE];
+    size_t candidates = list_marked(stays, work->columns - left, marked);
+    size_t count = 0;
+    for (size_t i = 0; i < candidates; i++) {
+        choices[marked[i]] = judge(work, candidate_at(work, left + marked[i], row));
+        count += choices[marked[i]] != 0;
+    }
+    return count;
 }
 
 static tarn_status judge_band(void *user, size_t band)
@@ -246,11 +303,8 @@ static tarn_status judge_band(void *user, size_t band)
         uint8_t stays[LATTICE_TILE][LATTICE_TILE];
         lattice_thin(work->seed, work->first_column + (int64_t)left, work->first_row + (int64_t)top, stays);
         for (size_t y = 0; y < at_most(work->rows - top, LATTICE_TILE); y++) {
-            uint8_t *choices = work->choices + (top + y) * work->columns + left;
-            for (size_t x = 0; x < at_most(work->columns - left, LATTICE_TILE); x++) {
-                choices[x] = stays[y][x] ? judge(work, candidate_at(work, left + x, top + y)) : 0;
-                count += choices[x] != 0;
-            }
+
+            count += judge_run(work, left, top + y, stays[y]);
         }
     }
     work->band_starts[band] = count;
@@ -258,14 +312,18 @@ static tarn_status judge_band(void *user, size_t band)
 }
 
 /* A turn about the plant's own trunk, then the shortest tilt from upright to its direction of growth. */
-static void orient(const scatter *wish, candidate place, reading ground, float *quaternion)
+static void orient(const sowing *work, candidate place, reading ground, float *quaternion)
 {
-    double lean = tarn_radians(wish->lean) * sqrt(draw(place, DRAW_LEAN));
-    double bearing = 2 * TARN_PI * draw(place, DRAW_LEAN_BEARING);
-    double aside = tarn_sin(lean);
-    double y = sqrt(1 - aside * aside);
-    double x = aside * tarn_sin(bearing) - y * wish->align * ground.east_slope;
-    double z = aside * tarn_cos(bearing) - y * wish->align * ground.south_slope;
+    const scatter *wish = work->wish;
+    double x = 1;
+    double z = 1;
+    for (uint32_t attempt = DRAW_LEAN; x * x + z * z >= 1; attempt += 2) {
+        x = 2 * draw(place, attempt) - 1;
+        z = 2 * draw(place, attempt + 1) - 1;
+    }
+    double y = sqrt(1 - (x * x + z * z) * work->lean_sine * work->lean_sine);
+    x = x * work->lean_sine - y * wish->align * ground.east_slope;
+    z = z * work->lean_sine - y * wish->align * ground.south_slope;
     double w = y + sqrt(x * x + y * y + z * z);
     double normalise = 1 / sqrt(x * x + z * z + w * w);
     double half = -tarn_radians(tarn_lerp(wish->rotation[0], wish->rotation[1], draw(place, DRAW_TURN))) / 2;
@@ -281,14 +339,17 @@ static void plant_one(const sowing *work, candidate place, size_t index)
 {
     const scatter *wish = work->wish;
     const double *origin = work->block->output_tables[0]->origin;
-    reading ground = read_field(work, work->judged, place);
-    double height =
-        work->stood_on == work->judged ? ground.value : read_field(work, work->stood_on, place).value;
+    reading ground = read_ground(work, place);
+    double height = ground.value;
+    if (work->stood_on != work->judged) {
+        double per_metre = 1 / tarn_spacing(work->call, work->stood_on->region.level);
+        height = read_field(work->stood_on, find_spot(per_metre, place.east, place.south)).value;
+    }
     double vigour = 1 - STUNTING * (1 - within(wish->height, wish->height_fade, ground.value));
     work->positions[3 * index] = (float)(place.east - origin[0]);
     work->positions[3 * index + 1] = (float)height;
     work->positions[3 * index + 2] = (float)(place.south - origin[2]);
-    orient(wish, place, ground, &work->rotations[4 * index]);
+    orient(work, place, ground, &work->rotations[4 * index]);
     work->scales[index] = (float)tarn_lerp(wish->scale[0], wish->scale[1], vigour * draw(place, DRAW_SCALE));
     work->winds[index] = (float)tarn_lerp(wish->wind[0], wish->wind[1], draw(place, DRAW_WIND));
 }
@@ -299,10 +360,12 @@ static tarn_status plant_band(void *user, size_t band)
     size_t index = work->band_starts[band];
     for (size_t row = band * LATTICE_TILE; row < at_most((band + 1) * LATTICE_TILE, work->rows); row++) {
         const uint8_t *choices = work->choices + row * work->columns;
-        for (size_t column = 0; column < work->columns; column++) {
-            if (choices[column]) {
-                work->kinds[index] = choices[column] - 1U;
-                plant_one(work, candidate_at(work, column, row), index++);
+        for (size_t left = 0; left < work->columns; left += LATTICE_TILE) {
+            uint8_t marked[LATTICE_TILE];
+            size_t count = list_marked(choices + left, work->columns - left, marked);
+            for (size_t i = 0; i < count; i++) {
+                work->kinds[index] = choices[left + marked[i]] - 1U;
+                plant_one(work, candidate_at(work, left + marked[i], row), index++);
             }
         }
     }
@@ -361,6 +424,11 @@ static tarn_status sow(const tarn_call *call, const tarn_block *block)
     work.seed = (uint32_t)(call->seed ^ (call->seed >> 32U));
     bool finer = block->region.level < work.judged->region.level;
     work.stood_on = finer ? tarn_block_input(block, wish->in, block->region.level) : work.judged;
+    work.judged_per_metre = 1 / tarn_spacing(call, work.judged->region.level);
+    work.safe_gradients[0] = tarn_tan(tarn_radians(fmin(wish->slope[0], NEARLY_UPRIGHT)));
+    work.safe_gradients[1] =
+        tarn_tan(tarn_radians(tarn_clamp(wish->slope[1] - wish->slope_fade, 0, NEARLY_UPRIGHT)));
+    work.lean_sine = tarn_sin(tarn_radians(wish->lean));
     TARN_TRY(find_cells(&work));
 
     size_t bands = (work.rows + LATTICE_TILE - 1) / LATTICE_TILE;
