@@ -1,0 +1,188 @@
+"""`scatter` and the `instances` exporter."""
+
+import csv
+import unittest
+
+import numpy as np
+
+from meshes import Glb, gltf_faults, needs_validator
+from support import TEST_PLUGINS, TarnTest
+
+FLAT = {"use": "constant", "value": 0}
+HILLS = {"use": "perlin", "wavelength": 90, "amplitude": 30, "octaves": 3}
+SAPLING = {"use": "plant", "texture_size": 16, "branches": 0.1, "leaves": 0.2}
+
+
+def turn(quaternions, vector):
+    axes, w = quaternions[:, :3], quaternions[:, 3:]
+    return vector + 2 * np.cross(axes, np.cross(axes, vector) + w * np.array(vector))
+
+
+class Placements:
+    def __init__(self, *paths):
+        self.rows = [row for path in paths for row in list(csv.reader(path.read_text().splitlines()))[1:]]
+        self.species = np.array([row[0] for row in self.rows])
+        numbers = np.array([row[1:] for row in self.rows], float).reshape(-1, 9)
+        self.x, self.y, self.z = numbers[:, :3].T
+        self.rotation, self.scale, self.wind = numbers[:, 3:7], numbers[:, 7], numbers[:, 8]
+
+
+class ScatterTest(TarnTest):
+    def scene(self, land=FLAT, exports=({},), size=201, cell=1, origin=(0, 0), nodes=None, **scatter):
+        return {
+            "world": {"cell": cell, "size": [size, size], "origin": list(origin)},
+            "nodes": {"land": land, "trees": {"use": "scatter", "in": "land", **scatter}, **(nodes or {})},
+            "export": [{"use": "instances", "in": "trees", **entry} for entry in exports],
+        }
+
+    def place(self, *arguments, **scene):
+        return Placements(self.export(self.scene(**scene), *arguments) / "instances.csv")
+
+    def eastward(self, profile, name="source.r32"):
+        """A field that depends on metres east alone, and goes on a little beyond the world."""
+        return self.image(np.tile(profile(np.arange(210.0)), (210, 1)), name)
+
+
+class Scatter(ScatterTest):
+    def test_plants_keep_their_spacing_and_fill_the_ground(self):
+        trees = self.place(spacing=5)
+        apart = np.hypot(trees.x - trees.x[:, None], trees.z - trees.z[:, None])
+        np.fill_diagonal(apart, np.inf)
+        self.assertGreater(apart.min(), 5 - 0.007)
+        # Throwing darts until none fits gives 0.70, and keeping only the unrivalled 0.32.
+        self.assertTrue(0.38 < len(trees.x) * 5**2 / 200**2 < 0.7)
+
+    def test_plants_form_no_rows(self):
+        trees = self.place(spacing=1)
+        for east, south in [(1, 0), (0, 1), (1, 1), (2, 0)]:
+            alignment = abs(np.exp(2j * np.pi * (east * trees.x + south * trees.z)).mean())
+            self.assertLess(alignment, 0.03)
+
+    def test_tiles_hold_each_plant_exactly_once(self):
+        for origin in [(-100, -70), (9_000_000, -5_000_000)]:
+            exports = [{}, {"path": "{x}_{y}.csv", "tile": 37}]
+            scene = self.scene(HILLS, exports, size=150, origin=origin, spacing=1.3, resolution=4)
+            out = self.export(scene, out=f"at{origin[0]}")
+            whole = Placements(out / "instances.csv")
+            self.assertGreater(len(whole.rows), 2000)
+            self.assertEqual(sorted(Placements(*out.glob("?_?.csv")).rows), sorted(whole.rows))
+
+    def test_every_level_has_the_same_plants(self):
+        nodes = {f"level{n}": {"use": "coarsened", "in": "trees", "level": n} for n in (1, 2, 5)}
+        exports = [{"in": name, "path": f"{name}.csv"} for name in ("trees", *nodes)]
+        scene = self.scene(HILLS, exports, size=97, origin=(-64, 32), nodes=nodes, spacing=2, resolution=4)
+        out = self.export(scene, "--plugins", TEST_PLUGINS)
+        finest = Placements(out / "trees.csv")
+        self.assertGreater(len(finest.rows), 300)
+        for name in nodes:
+            coarse = Placements(out / f"{name}.csv")
+            self.assertEqual(
+                [row[:2] + row[3:] for row in coarse.rows], [row[:2] + row[3:] for row in finest.rows]
+            )
+            np.testing.assert_allclose(coarse.y, finest.y, atol=1.5)
+
+    def test_a_coarse_resolution_still_stands_plants_on_the_finest_ground(self):
+        trees = self.place(land=self.eastward(lambda x: 3 * np.sin(x / 3)), resolution=16)
+        ground = np.interp(trees.x, np.arange(210), 3 * np.sin(np.arange(210) / 3))
+        np.testing.assert_allclose(trees.y, ground, atol=0.003)
+
+    def test_density_follows_its_map(self):
+        thinning = self.eastward(lambda x: np.select([x < 66, x < 133], [0, 0.25], 1))
+        trees = self.place(spacing=1, density="map", nodes={"map": thinning})
+        none, quarter, full = (np.sum((trees.x > west) & (trees.x < west + 60)) for west in (0, 70, 136))
+        self.assertEqual(none, 0)
+        self.assertAlmostEqual(quarter / full, 0.25, delta=0.025)
+
+    def test_height_slope_and_water_bound_the_plants(self):
+        bowl = self.eastward(lambda x: x * x / 400)  # its slope is x / 200
+        for limits, west, east in [
+            ({"height": [4, 25]}, 40, 100),
+            (
+                {"slope": [10, 30], "slope_fade": 0},
+                200 * np.tan(np.radians(10)),
+                200 * np.tan(np.radians(30)),
+            ),
+            ({"water": "land", "water_limit": 9}, 0, 60),
+        ]:
+            trees = self.place(land=bowl, spacing=2, **limits)
+            np.testing.assert_allclose([trees.x.min(), trees.x.max()], [west, east], atol=0.7)
+
+    def test_plants_thin_and_shrink_toward_the_tree_line(self):
+        trees = self.place(land=self.eastward(lambda x: x / 2), spacing=1, height=[0, 100], height_fade=50)
+        low, high = trees.x < 50, trees.x > 150
+        self.assertAlmostEqual(high.sum() / low.sum(), 0.25, delta=0.03)
+        self.assertLess(trees.scale[high].mean(), trees.scale[low].mean() - 0.08)
+
+    def test_species_follow_their_shares(self):
+        species = {"fir": {"share": 3}, 'oak, "old"': {"share": "east"}}
+        trees = self.place(spacing=1.5, species=species, nodes={"east": self.eastward(lambda x: x > 100)})
+        self.assertEqual(set(trees.species[trees.x < 100]), {"fir"})
+        self.assertAlmostEqual(np.mean(trees.species[trees.x > 101] == 'oak, "old"'), 0.25, delta=0.03)
+
+    def test_scale_lean_and_wind_span_their_ranges(self):
+        trees = self.place(spacing=2, scale=[0.5, 2], wind=[0.2, 0.4], lean=10)
+        lean = np.degrees(np.arccos(np.minimum(turn(trees.rotation, [0, 1, 0])[:, 1], 1)))
+        for values, low, high in [(trees.scale, 0.5, 2), (trees.wind, 0.2, 0.4), (lean, 0, 10)]:
+            np.testing.assert_allclose([values.min(), values.max()], [low, high], atol=0.05 * (high - low))
+
+    def test_rotation_is_clockwise_and_align_follows_the_ground(self):
+        turned = self.place(rotation=90, lean=0)
+        np.testing.assert_allclose(turn(turned.rotation, [0, 0, -1]) - [1, 0, 0], 0, atol=1e-4)
+        aligned = self.place(land=self.eastward(lambda x: x / 2), align=1, lean=0)
+        np.testing.assert_allclose(
+            turn(aligned.rotation, [0, 1, 0]) - np.array([-1, 2, 0]) / 5**0.5, 0, atol=1e-4
+        )
+
+    def test_a_reversed_range_is_refused(self):
+        done = self.tarn("explain", self.config(self.scene(height=[900, 100])), status=2)
+        self.assertIn("did you mean [100, 900]", done.stderr)
+
+
+class Instances(ScatterTest):
+    def forest(self, *exports):
+        plants = [{"plant": "fir"}, {"plant": "tree", "species": "oak"}]
+        entries = [{}] + [{"plants": plants, **entry} for entry in exports]
+        nodes = {"fir": SAPLING, "tree": {**SAPLING, "kind": "broadleaf"}}
+        out = self.export(self.scene(HILLS, entries, size=60, species={"oak": {}, "fir": {}}, nodes=nodes))
+        return out, Placements(out / "instances.csv")
+
+    def test_both_forms_of_gltf_hold_the_csv_placements(self):
+        out, trees = self.forest({"path": "gpu.glb"}, {"path": "plain.glb", "instancing": False})
+        gpu, plain = Glb(out / "gpu.glb"), Glb(out / "plain.glb")
+        self.assertEqual(gpu.json["extensionsRequired"], ["EXT_mesh_gpu_instancing"])
+        self.assertNotIn("extensionsRequired", plain.json)
+        table = np.column_stack([trees.x, trees.y, trees.z, trees.rotation] + 3 * [trees.scale])
+        for species, model in [("oak", "tree"), ("fir", "fir")]:
+            (node,) = (node for node in gpu.json["nodes"] if node["name"] == species)
+            self.assertEqual(gpu.json["meshes"][node["mesh"]]["name"], model)
+            attributes = node["extensions"]["EXT_mesh_gpu_instancing"]["attributes"]
+            columns = [gpu.accessor(attributes[name]) for name in ("TRANSLATION", "ROTATION", "SCALE")]
+            np.testing.assert_allclose(np.hstack(columns), table[trees.species == species], atol=6e-4)
+
+            (group,) = (node for node in plain.json["nodes"] if node.get("name") == species)
+            children = [plain.json["nodes"][index] for index in group["children"]]
+            self.assertEqual({plain.json["meshes"][child["mesh"]]["name"] for child in children}, {model})
+            rows = [child["translation"] + child["rotation"] + child["scale"] for child in children]
+            np.testing.assert_allclose(rows, table[trees.species == species], atol=6e-4)
+
+    @needs_validator
+    def test_gltf_is_valid_with_and_without_plants(self):
+        out, _ = self.forest(
+            {"path": "a.glb"}, {"path": "b.glb", "instancing": False}, {"path": "c.glb", "plants": []}
+        )
+        bare = self.export(self.scene(exports=[{"path": "d.glb"}], density=0), out="bare")
+        self.assertEqual(gltf_faults([*out.glob("*.glb"), bare / "d.glb"]), 4 * [[]])
+
+    def test_mistakes_name_their_mend(self):
+        two = [{"plant": "fir"}, {"plant": "fir", "species": "pine"}]
+        for entry, mend in [
+            ({"path": "a.fbx"}, ".csv or .glb"),
+            ({"tile": 64}, "{x} and {y}"),
+            ({"path": "a.glb", "plants": two}, "species: oak"),
+        ]:
+            scene = self.scene(exports=[entry], species={"fir": {}, "oak": {}}, nodes={"fir": SAPLING})
+            self.assertIn(mend, self.tarn("explain", self.config(scene), status=2).stderr)
+
+
+if __name__ == "__main__":
+    unittest.main()
