@@ -268,3 +268,37 @@ class Flatten(DesignedTest):
 
     def test_sites_that_would_overlap_are_refused(self):
         self.assertIn("300 m", self.refusal({"use": "flatten", "in": "ground", "spacing": 100}))
+
+
+class Tiles(DesignedTest):
+    def test_nodes_that_read_fields_on_other_levels_give_the_same_bytes_in_any_block(self):
+        sites = [{"position": [-90, 10], "radius": 45}, {"position": [40, -30]}]
+        nodes = {
+            "share": {"use": "perlin", "wavelength": 90, "amplitude": 2, "octaves": 2},
+            "base": {"use": "diamond-square", "wavelength": 150, "roughness": "share"},
+            "bumps": {"use": "peaks", "in": "base", "radius": 35, "density": "share", "height": "share"},
+            "stamped": {
+                "use": "overlay",
+                "in": "bumps",
+                "stamp": "bumps",
+                "radius": 120,
+                "stamp_radius": 500,
+            },
+            "level": {
+                "use": "flatten",
+                "in": "stamped",
+                "radius": 9,
+                "rim": 12,
+                "spacing": 60,
+                "sites": sites,
+            },
+            "land": {"use": "light", "in": "level", "azimuth": 110, "elevation": 15},
+        }
+        nodes["stamped"].update(rotation=33, mask="share")
+        nodes["level"].update(density="share", mask="share")
+        place = {"size": (151, 140), "cell": 2, "origin": (-150, -130)}
+        whole = self.field(nodes, **place)
+        self.assertGreater(whole.std(), 0.05)
+        np.testing.assert_array_equal(self.field(nodes, "--block", "19", "--simd", "scalar", **place), whole)
+        one = self.field(nodes, size=(1, 1), cell=2, origin=(-76, 12))
+        np.testing.assert_array_equal(one[0, 0], whole[71, 37])
