@@ -22,8 +22,6 @@
 #ifndef TARN_KERNEL_H
 #define TARN_KERNEL_H
 
-#define TARN_MAX_PLANES 16
-
 #ifdef TARN_GLSL
 #include <tarn/kernel/for_glsl.h>
 #else

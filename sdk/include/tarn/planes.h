@@ -7,6 +7,8 @@
 
 TARN_BEGIN_DECLS
 
+#define TARN_MAX_PLANES 16
+
 /* Made by TARN_KERNEL. */
 struct tarn_kernel {
     const char *name;

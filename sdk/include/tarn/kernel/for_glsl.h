@@ -1,6 +1,7 @@
 /* The kernel language as GLSL. The host binds plane k as storage buffer k, the arguments as uniform
  * block 0 and the launch as uniform block 1; it sets the group size and appends TARN_MAIN. */
 /* clang-format off */
+#define TARN_MAX_PLANES 16
 #define tarn_real precise float
 #define TARN_FN
 #define TARN_STRUCT(name, members) struct name { members }

@@ -1,0 +1,198 @@
+#include "gpu/compute.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <tarn/planes.h>
+
+#include "gpu/buffers.h"
+#include "gpu/programs.h"
+
+enum {
+    ARGS_BINDING = 0,
+    LAUNCH_BINDING = 1,
+    /* Each dispatch's uniforms take the next slot of a ring, so that none waits for the one before. */
+    LAUNCH_BYTES = 512,
+    ARGS_BYTES = 512,
+    RING_SLOTS = 1024,
+    FREE_VIDEO_KILOBYTES = 0x9049, /* of GL_NVX_gpu_memory_info */
+};
+
+static const size_t ASSUMED_MEMORY = (size_t)2 << 30U;
+static const GLuint64 PATIENCE_NANOSECONDS = 1000000000;
+
+typedef struct compute {
+    tarn_device device;
+    char name[128];
+    buffer_pool fields, returns;
+    kernel_program *programs;
+    GLuint ring;
+    size_t dispatches;
+} compute;
+
+/* As in <tarn/kernel/for_glsl.h>. */
+typedef struct launch {
+    int32_t size[4];
+    int32_t planes[TARN_MAX_PLANES][4];
+} launch;
+
+static uint32_t create_buffer(void *user, size_t bytes)
+{
+    compute *self = user;
+    const pooled_buffer *taken =
+        bytes <= self->device.largest_buffer ? buffer_take(&self->fields, bytes) : NULL;
+    return taken ? taken->name : 0;
+}
+
+static void destroy_buffer(void *user, uint32_t buffer)
+{
+    buffer_give(&((compute *)user)->fields, buffer);
+}
+
+static void write_buffer(void *user, uint32_t buffer, const void *bytes, size_t count)
+{
+    (void)user;
+    glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+    glNamedBufferSubData(buffer, 0, (GLsizeiptr)count, bytes);
+}
+
+static tarn_status dispatch(void *user, const tarn_kernel *kernel, const void *args, const tarn_plane *planes,
+                            size_t plane_count, int32_t width, int32_t height, tarn_error *error)
+{
+    compute *self = user;
+    if (kernel->args_size > ARGS_BYTES) {
+        snprintf(error->message, sizeof error->message, "the kernel '%s' has more than %d bytes of arguments",
+                 kernel->name, ARGS_BYTES);
+        return TARN_FAILED;
+    }
+    launch shape = {.size = {width, height}};
+    GLuint buffers[TARN_MAX_PLANES] = {0};
+    for (size_t i = 0; i < plane_count; i++) {
+        if (planes[i].data) {
+            snprintf(error->message, sizeof error->message,
+                     "plane %zu of the kernel '%s' is on the CPU; pass it through tarn_upload", i,
+                     kernel->name);
+            return TARN_FAILED;
+        }
+        buffers[i] = planes[i].buffer;
+        shape.planes[i][0] = (int32_t)planes[i].offset;
+        shape.planes[i][1] = (int32_t)planes[i].stride;
+    }
+    GLuint program = kernel_program_find(&self->programs, kernel, error);
+    if (!program) {
+        return TARN_FAILED;
+    }
+    char uniforms[LAUNCH_BYTES + ARGS_BYTES];
+    memset(uniforms, 0, sizeof uniforms);
+    memcpy(uniforms, &shape, sizeof shape);
+    memcpy(uniforms + LAUNCH_BYTES, args, kernel->args_size);
+    GLintptr slot = (GLintptr)(self->dispatches++ % RING_SLOTS * sizeof uniforms);
+    glNamedBufferSubData(self->ring, slot, sizeof uniforms, uniforms);
+    glBindBufferRange(GL_UNIFORM_BUFFER, LAUNCH_BINDING, self->ring, slot, LAUNCH_BYTES);
+    glBindBufferRange(GL_UNIFORM_BUFFER, ARGS_BINDING, self->ring, slot + LAUNCH_BYTES, ARGS_BYTES);
+    glBindBuffersBase(GL_SHADER_STORAGE_BUFFER, 0, TARN_MAX_PLANES, buffers);
+    glUseProgram(program);
+    glDispatchCompute((GLuint)(width + GROUP_COLUMNS - 1) / GROUP_COLUMNS,
+                      (GLuint)(height + GROUP_ROWS - 1) / GROUP_ROWS, 1);
+    glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
+    return TARN_OK;
+}
+
+static tarn_readback *read_begin(void *user, uint32_t buffer, size_t bytes)
+{
+    pooled_buffer *carrier = buffer_take(&((compute *)user)->returns, bytes);
+    if (carrier) {
+        glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+        glCopyNamedBufferSubData(buffer, carrier->name, 0, 0, (GLsizeiptr)bytes);
+        glDeleteSync(carrier->fence);
+        carrier->fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+        glFlush();
+    }
+    return carrier;
+}
+
+static const void *read_bytes(void *user, tarn_readback *carrier, bool wait)
+{
+    (void)user;
+    GLenum state;
+    do {
+        state = glClientWaitSync(carrier->fence, 0, wait ? PATIENCE_NANOSECONDS : 0);
+    } while (wait && state == GL_TIMEOUT_EXPIRED);
+    return state == GL_ALREADY_SIGNALED || state == GL_CONDITION_SATISFIED ? carrier->mapped : NULL;
+}
+
+static void read_end(void *user, tarn_readback *carrier)
+{
+    buffer_give(&((compute *)user)->returns, carrier->name);
+}
+
+static bool has_extension(const char *name)
+{
+    GLint count = 0;
+    glGetIntegerv(GL_NUM_EXTENSIONS, &count);
+    for (GLint i = 0; i < count; i++) {
+        if (strcmp((const char *)glGetStringi(GL_EXTENSIONS, (GLuint)i), name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static size_t usable_memory(void)
+{
+    GLint kilobytes = 0;
+    if (has_extension("GL_NVX_gpu_memory_info")) {
+        glGetIntegerv(FREE_VIDEO_KILOBYTES, &kilobytes);
+    }
+    return kilobytes > 0 ? (size_t)kilobytes * 1024 / 2 : ASSUMED_MEMORY;
+}
+
+tarn_device *compute_create(char *why_not, size_t size)
+{
+    GLint planes = 0;
+    GLint64 largest = 0;
+    glGetIntegerv(GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS, &planes);
+    glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &largest);
+    if (planes < TARN_MAX_PLANES) {
+        snprintf(why_not, size, "%s allows a shader %d storage buffers, and kernels need %d",
+                 glGetString(GL_RENDERER), planes, TARN_MAX_PLANES);
+        return NULL;
+    }
+    compute *self = calloc(1, sizeof *self);
+    if (!self) {
+        snprintf(why_not, size, "out of memory");
+        return NULL;
+    }
+    snprintf(self->name, sizeof self->name, "%s", glGetString(GL_RENDERER));
+    self->device = (tarn_device){
+        .size = sizeof(tarn_device),
+        .name = self->name,
+        .memory = usable_memory(),
+        .largest_buffer = (size_t)largest,
+        .user = self,
+        .create = create_buffer,
+        .destroy = destroy_buffer,
+        .write = write_buffer,
+        .dispatch = dispatch,
+        .read_begin = read_begin,
+        .read_bytes = read_bytes,
+        .read_end = read_end,
+    };
+    buffer_pool_begin(&self->fields, false, self->device.memory / 2);
+    buffer_pool_begin(&self->returns, true, ASSUMED_MEMORY / 8);
+    glCreateBuffers(1, &self->ring);
+    glNamedBufferStorage(self->ring, RING_SLOTS * (LAUNCH_BYTES + ARGS_BYTES), NULL, GL_DYNAMIC_STORAGE_BIT);
+    return &self->device;
+}
+
+void compute_destroy(tarn_device *device)
+{
+    if (!device) {
+        return;
+    }
+    compute *self = device->user;
+    kernel_programs_free(self->programs);
+    buffer_pool_end(&self->fields);
+    buffer_pool_end(&self->returns);
+    glDeleteBuffers(1, &self->ring);
+    free(self);
+}
