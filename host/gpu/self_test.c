@@ -4,26 +4,26 @@
 #include "gpu/compute.h"
 #include "self_test.kernel.h"
 
-enum { TRIALS = 5, DENORMAL_TRIAL = 4, SAMPLES = 512 };
+enum { TRIALS = 5, SAMPLES = 512 };
 
 static const char *const FAULTS[TRIALS] = {
     "fuses or rounds multiplication and addition differently from a CPU",
     "reorders additions",
     "gives other roots and reciprocals than a CPU",
     "rounds down or compares differently from a CPU",
-    "does not flush denormal numbers to zero",
+    "keeps numbers that should have become zero",
 };
 
 /* The square of `tiny` is a denormal. */
-static const trial_args ARGS = {.seed = 0x9E3779B9U, .tiny = 1e-20F};
+static const trial_args ARGS = {.seed = 0x9E3779B9U, .tiny = 1e-21F};
 
 static bool compare(const tarn_device *device, const uint32_t *found, char *why_not, size_t size)
 {
-    uint32_t expected[TRIALS][SAMPLES] = {{0}};
-    float made[DENORMAL_TRIAL][SAMPLES];
+    float made[TRIALS][SAMPLES];
+    uint32_t expected[TRIALS][SAMPLES];
     tarn_plane planes[TARN_MAX_PLANES] = {{.data = (float *)made, .stride = SAMPLES}};
-    trials.loops[TARN_SIMD_SCALAR](&ARGS, planes, SAMPLES, DENORMAL_TRIAL);
-    memcpy(expected, made, sizeof made); /* the last row stays zero, whatever this thread's mode */
+    trials.loops[TARN_SIMD_SCALAR](&ARGS, planes, SAMPLES, TRIALS);
+    memcpy(expected, made, sizeof made);
     for (size_t trial = 0; trial < TRIALS; trial++) {
         if (memcmp(expected[trial], found + trial * SAMPLES, sizeof expected[trial]) != 0) {
             snprintf(why_not, size, "%s %s, so its terrain would differ", device->name, FAULTS[trial]);

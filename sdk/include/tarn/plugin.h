@@ -3,7 +3,7 @@
  *
  * A node is a pure function of its parameters, seed and inputs: a sample's value may not depend on
  * the region that it was asked for in, on the thread, or on what was computed before. Every callback
- * runs with round-to-nearest and with denormals flushed to zero, as on a GPU. */
+ * runs with round-to-nearest and with denormals flushed to zero. */
 #ifndef TARN_PLUGIN_H
 #define TARN_PLUGIN_H
 

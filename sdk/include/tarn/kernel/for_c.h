@@ -73,10 +73,18 @@ TARN_FN void tarn_put_bits(tarn_cell cell, int plane, uint bits)
     (cell.planes[plane].data + cell.y * cell.planes[plane].stride)[cell.x] = tarn_bits_float(bits);
 }
 
-/* Writes this cell. Adding zero turns -0 into 0: GPUs differ in which of the two they give. */
+/* What tarn_put stores: 0 for anything smaller than 2^-60. GPUs differ in the sign of zero and in
+ * whether they flush denormals, and this keeps both out of the results. A plain C loop that must agree
+ * with a kernel ends with it too. */
+TARN_FN float tarn_settle(float value)
+{
+    return __builtin_fabsf(value) < 0x1p-60F ? 0.0F : value;
+}
+
+/* Writes this cell. */
 TARN_FN void tarn_put(tarn_cell cell, int plane, float value)
 {
-    (cell.planes[plane].data + cell.y * cell.planes[plane].stride)[cell.x] = value + 0.0F;
+    (cell.planes[plane].data + cell.y * cell.planes[plane].stride)[cell.x] = tarn_settle(value);
 }
 
 /* The planes are copied so that the compiler can see that no store changes them. */

@@ -30,7 +30,7 @@ layout(std140, binding = 1) uniform tarn_launch_block {
 #define tarn_bits_float(bits) uintBitsToFloat(bits)
 
 uint tarn_multiply_high(uint a, uint b) { uint high; uint low; umulExtended(a, b, high, low); return high; }
-uint tarn_unsigned_zero(uint bits) { return bits == 0x80000000u ? 0u : bits; }
+uint tarn_settled_bits(uint bits) { return (bits & 0x7FFFFFFFu) < 0x21800000u ? 0u : bits; }
 
 #define TARN_WORD(plane, column, row) \
     tarn_planes[plane].words[tarn_plane_layout[plane].x + (row) * tarn_plane_layout[plane].y + (column)]
@@ -40,5 +40,5 @@ uint tarn_unsigned_zero(uint bits) { return bits == 0x80000000u ? 0u : bits; }
 #define tarn_at(cell, plane, dx, dy) uintBitsToFloat(tarn_at_bits(cell, plane, dx, dy))
 #define tarn_put_bits(cell, plane, bits) TARN_WORD(plane, cell.x, cell.y) = (bits)
 #define tarn_put(cell, plane, value) \
-    { precise float tarn_stored = (value); tarn_put_bits(cell, plane, tarn_unsigned_zero(floatBitsToUint(tarn_stored))); }
+    { precise float tarn_stored = (value); tarn_put_bits(cell, plane, tarn_settled_bits(floatBitsToUint(tarn_stored))); }
 /* clang-format on */

@@ -1,0 +1,92 @@
+"""Random valid configs, made from the declarations that `tarn nodes --json` prints."""
+
+import subprocess
+
+import numpy as np
+
+from support import TARN
+
+TABLES = ("mesh", "instances", "plant")
+SOURCES = {"height": "ground", "mask": "patches", "scalar": "patches", "colour": "paint", "plant": "tree"}
+# Whole nodes cover kilometres by default; a small area tries the same code sooner.
+SMALL = {"area": [-300, -200, 1500, 1200]}
+FILES = {"image": {"path": "grid.r32", "size": [40, 30]}, "dem": {"path": "grid.asc"}}
+
+
+def random_world(chance, far=False):
+    """Not square; around the position (0, 0), or 10,000 km out on either side."""
+    cell = chance.choice([4, 5, 7.5, 16])
+    size = [chance.randint(70, 90), chance.randint(40, 60)]
+    chance.shuffle(size)
+    corner = [-chance.randint(1, side // 2) for side in size]
+    if far:
+        corner = [index + chance.choice([-1, 1]) * round(1e7 / cell) for index in corner]
+    return {"cell": cell, "size": size, "origin": [index * cell for index in corner]}
+
+
+def random_number(chance, param, default):
+    low, high = param.get("min", -1e3), param.get("max", 1e3)
+    if high - low <= 2 or not default:
+        return chance.uniform(max(low, -100), min(high, 100))
+    return min(max(default * chance.uniform(0.4, 1.6), low), high)
+
+
+def random_value(chance, param):
+    """A value near the default, or None to leave the parameter out."""
+    kind, default = param["type"], param.get("default")
+    if kind in ("input", "varying") and (kind == "input" or chance.random() < 0.4):
+        accepted = [name for name in param.get("accepts", ["mask"]) if name in SOURCES]
+        return (
+            SOURCES["mask" if param["name"] != "in" and "mask" in accepted else accepted[0]]
+            if accepted
+            else None
+        )
+    if kind in ("number", "varying"):
+        return random_number(chance, param, default)
+    if kind == "integer":
+        return round(random_number(chance, param, default))
+    if kind == "vector":
+        defaults = default if isinstance(default, list) else [default] * param["count"]
+        return [random_number(chance, param, one) for one in defaults]
+    if kind == "bool":
+        return chance.random() < 0.5
+    return chance.choice(param["choices"]) if kind == "choice" else None
+
+
+class Catalogue:
+    def __init__(self, types):
+        self.computing = [one for one in types if one["kind"] in ("generator", "filter", "mesher")]
+
+    @staticmethod
+    def sources(folder):
+        """A node of each meaning to wire inputs to; and the files that importers read."""
+        heights = np.random.default_rng(5).uniform(0, 80, (30, 40)).astype("<f4")
+        heights.tofile(folder / "grid.r32")
+        head = "ncols 40\nnrows 30\nxllcorner 0\nyllcorner 0\ncellsize 9"
+        np.savetxt(folder / "grid.asc", heights, header=head, comments="", fmt="%.2f")
+        return {
+            "ground": {"use": "perlin", "wavelength": 400, "amplitude": 150, "octaves": 5},
+            "patches": {"use": "select", "in": "ground"},
+            "paint": {"use": "ramp", "in": "ground"},
+            "tree": {"use": "plant"},
+        }
+
+    @staticmethod
+    def random_node(chance, node_type, boldness):
+        node = {"use": node_type["name"]}
+        for param in node_type["params"]:
+            if param["required"] or chance.random() < boldness:
+                node[param["name"]] = random_value(chance, param)
+            if param["name"] in SMALL and param.get("count") == len(SMALL[param["name"]]):
+                node[param["name"]] = SMALL[param["name"]]
+        node.update(FILES.get(node_type["name"], {}))
+        return {name: value for name, value in node.items() if value is not None}
+
+    def add_accepted(self, test, chance, content, name, node_type, boldness, wire=lambda node: node):
+        """Add a random node. Parameters can rule each other out, so try tamer ones until it is accepted."""
+        for attempt in range(8, -1, -1):
+            content["nodes"][name] = wire(self.random_node(chance, node_type, boldness * attempt / 8))
+            checked = subprocess.run([TARN, "explain", test.config(content)], capture_output=True, text=True)
+            if checked.returncode != 2 or not boldness:
+                break
+        test.assertEqual(checked.returncode, 0, f"{content['nodes'][name]}: {checked.stderr}")
