@@ -184,11 +184,14 @@ class Voids(DemTest):
             write_grid(self.folder / f"{index}.tif", holed, PLACE, UTM, nodata)
             nodes[f"n{index}"] = dem(f"{index}.tif")
         write_grid(self.folder / "unsaid.tif", np.where(holes, -9999, land).astype("f4"), PLACE, UTM)
+        words = np.where(holes, " nan", land.astype(int))
+        (self.folder / "words.asc").write_text(ascii_grid(words))
+        nodes["words"] = dem("words.asc")
         nodes["unsaid"] = dem("unsaid.tif", nodata=-9999)
         for name, finer in self.import_all(nodes, (178, 118), cell=10).items():
             assert_array_equal(finer[::3, ::3][~holes], land[~holes], name)
             assert_allclose(finer, tilted(178, 118), atol=22, err_msg=name)
-        self.assertEqual(self.warnings.count("131 voids"), 7)
+        self.assertEqual(self.warnings.count("131 voids"), 8)
         assert_array_equal(self.convert(dem("0.tif"))[1], ~holes)
 
     def test_filling_by_window_equals_filling_the_whole_file(self):

@@ -151,12 +151,17 @@ class Godot(EngineTest):
 
 
 class Examples(EngineTest):
-    def test_the_example_configs_are_legal_and_export_a_window(self):
-        for engine, side in [("unreal", 64), ("unity", 1025), ("godot", 64)]:
+    def test_the_example_configs_are_legal_and_make_relief(self):
+        coarse_rivers = ["valleys.resolution=100"]
+        for engine, side, cell, settings in [
+            ("unreal", 127, 64, coarse_rivers),
+            ("unity", 129, 32, [*coarse_rivers, "export.0.tile=0"]),
+            ("godot", 128, 32, []),
+        ]:
             config = SOURCE / "configs" / f"{engine}.yaml"
             self.assertEqual(self.tarn("explain", config).stderr, "")
-            small = ["--set", f"world.size=[{side},{side}]", "--set", "world.cell=64"]
-            self.tarn("export", config, *small, "-o", engine)
+            settings = [*settings, f"world.size=[{side},{side}]", f"world.cell={cell}", "export.0.path=files"]
+            self.tarn("export", config, *(f"--set={setting}" for setting in settings), "-o", engine)
             self.assertGreater(
-                read_grid(self.folder / engine / engine / "normals.png").std(axis=(0, 1)).min(), 1
+                read_grid(self.folder / engine / "files/normals.png").std(axis=(0, 1)).min(), 1
             )

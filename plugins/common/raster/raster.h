@@ -6,6 +6,7 @@
 #include <tarn/export.h>
 
 enum { RASTER_MAX_SHEETS = TARN_MAX_CHANNELS + 8, RASTER_PATH_BYTES = 1024, RASTER_MAX_TILE = 1 << 20 };
+enum { RASTER_SPARE_ROWS = 4 };
 
 typedef enum raster_container { RASTER_RAW, RASTER_PNG, RASTER_EXR } raster_container;
 
@@ -20,7 +21,7 @@ typedef struct raster_row {
     int64_t y;        /* the absolute index of the row */
     size_t width;     /* pixels */
     tarn_range range; /* the values that 0 and the largest number stand for */
-    float *spare;     /* room for three floats a pixel */
+    float *spare;     /* room for RASTER_SPARE_ROWS rows of floats */
 } raster_row;
 
 /* Writes a row's pixels as the file stores them, and returns how many samples it had to clip. */
@@ -83,18 +84,6 @@ static inline raster_sheet raster_png_sheet(tarn_input input, int32_t channels, 
                           .input = input,
                           .range = {0, 1},
                           .fill = fill};
-}
-
-/* Stores a number in an 8-bit or a big-endian 16-bit sample. */
-static inline void raster_store(void *pixels, size_t index, int32_t bits, uint32_t number)
-{
-    uint8_t *bytes = pixels;
-    if (bits == 8) {
-        bytes[index] = (uint8_t)number;
-    } else {
-        bytes[2 * index] = (uint8_t)(number >> 8U);
-        bytes[2 * index + 1] = (uint8_t)number;
-    }
 }
 
 tarn_status raster_open(const tarn_call *call, tarn_part *part);

@@ -2,6 +2,7 @@
 #include "raster.h"
 
 #include <endian.h>
+#include <float.h>
 #include <math.h>
 #include <pthread.h>
 #include <tarn/colour.h>
@@ -48,10 +49,36 @@ size_t raster_fill_floats(const raster_row *row, void *pixels)
     return 0;
 }
 
+/* The rows of spare memory. */
+enum { SPARE_NUMBERS, SPARE_TOTALS, SPARE_SUMS, SPARE_WEIGHTS };
+
+static void *spare_row(const raster_row *row, size_t which)
+{
+    return row->spare + which * row->width;
+}
+
+/* Puts one channel's numbers among the pixels, at the sheet's depth and in its byte order. */
+static void store_channel(const raster_row *row, const uint16_t *numbers, int32_t channel, void *pixels)
+{
+    size_t width = row->width;
+    size_t step = (size_t)row->sheet->channels;
+    if (row->sheet->bits == 8) {
+        uint8_t *restrict bytes = (uint8_t *)pixels + channel;
+        for (size_t i = 0; i < width; i++) {
+            bytes[i * step] = (uint8_t)numbers[i];
+        }
+        return;
+    }
+    uint16_t *restrict words = (uint16_t *)pixels + channel;
+    bool swapped = is_swapped(row->sheet);
+    for (size_t i = 0; i < width; i++) {
+        words[i * step] = (uint16_t)(swapped ? numbers[i] >> 8 | numbers[i] << 8 : numbers[i]);
+    }
+}
+
 typedef struct scaling {
     double low, scale;
     int32_t largest;
-    bool swapped;
     uint32_t clipped;
 } scaling;
 
@@ -64,7 +91,7 @@ TARN_INLINE void quantise(scaling *how, const float *values, size_t count, uint1
         int32_t rounded = (int32_t)steps - 1;
         int32_t kept = rounded < 0 ? 0 : rounded > fixed.largest ? fixed.largest : rounded;
         fixed.clipped += kept != rounded;
-        numbers[i] = (uint16_t)(fixed.swapped ? kept >> 8 | kept << 8 : kept);
+        numbers[i] = (uint16_t)kept;
     }
     how->clipped = fixed.clipped;
 }
@@ -75,92 +102,95 @@ TARN_FOR_EACH_SIMD(quantise, (scaling * how, const float *values, size_t count, 
 size_t raster_fill_integers(const raster_row *row, void *pixels)
 {
     const raster_sheet *sheet = row->sheet;
-    double span = row->range.high - row->range.low;
+    double step = (row->range.high - row->range.low) / largest_number(sheet);
     scaling how = {.low = row->range.low,
-                   .scale = span > 0 ? largest_number(sheet) / span : 0,
-                   .largest = (int32_t)largest_number(sheet),
-                   .swapped = sheet->bits == 16 && is_swapped(sheet)};
-    size_t channels = (size_t)sheet->channels;
-    bool direct = sheet->bits == 16 && channels == 1;
-    uint16_t *numbers = direct ? pixels : (void *)row->spare;
+                   .scale = step > DBL_MIN ? 1 / step : 0,
+                   .largest = (int32_t)largest_number(sheet)};
+    uint16_t *numbers = spare_row(row, SPARE_NUMBERS);
     for (int32_t channel = 0; channel < sheet->channels; channel++) {
-        if (sheet->first_channel + channel < row->field->channels) {
-            quantise_for[row->call->simd](&how, values_of(row, sheet->first_channel + channel), row->width,
-                                          numbers);
+        int32_t source = sheet->first_channel + channel;
+        if (source < row->field->channels) {
+            quantise_for[row->call->simd](&how, values_of(row, source), row->width, numbers);
         } else {
             memset(numbers, 0, row->width * sizeof *numbers);
         }
-        for (size_t i = 0, at = (size_t)channel; !direct && i < row->width; i++, at += channels) {
-            if (sheet->bits == 8) {
-                ((uint8_t *)pixels)[at] = (uint8_t)numbers[i];
-            } else {
-                ((uint16_t *)pixels)[at] = numbers[i];
-            }
-        }
+        store_channel(row, numbers, channel, pixels);
     }
     return how.clipped;
 }
 
 /* A layer's weights along the row, resampled if the sheet is trimmed. */
-static const float *weights_of(const raster_row *row, int32_t layer, float *room)
+static const float *weights_of(const raster_row *row, int32_t layer)
 {
     const float *north = values_of(row, layer);
     if (row->sheet->trim == 0) {
         return north;
     }
     const float *south = north + row->field->row_stride;
-    double down = (double)(row->y - row->part.y) / (row->part.height - 2);
-    for (size_t i = 0; i < row->width; i++) {
-        double across = (double)i / (row->part.width - 2);
-        room[i] = (float)tarn_bilinear(north[i], north[i + 1], south[i], south[i + 1], across, down);
+    float *restrict room = spare_row(row, SPARE_WEIGHTS);
+    int32_t last = row->part.width - 2;
+    float down = (float)(row->y - row->part.y) / (float)(row->part.height - 2);
+    for (int32_t i = 0; i <= last; i++) {
+        /* Exact at 0 and 1, so that neighbouring tiles agree on their edge. */
+        float across = (float)i / (float)last;
+        float upper = north[i] * (1 - across) + north[i + 1] * across;
+        float lower = south[i] * (1 - across) + south[i + 1] * across;
+        room[i] = upper * (1 - down) + lower * down;
     }
     return room;
 }
 
-/* Adds a layer to the running sums of a row. */
-static void add_layer(const raster_row *row, int32_t layer, float *sums)
+TARN_INLINE float bounded(float value)
 {
-    const float *weights = weights_of(row, layer, row->spare + 2 * row->width);
-    for (size_t i = 0; i < row->width; i++) {
-        sums[i] += weights[i] > 0 ? weights[i] : 0;
-    }
+    float positive = value > 0 ? value : 0;
+    return positive < 1 ? positive : 1;
 }
 
 /* The running sum as a share of the total. Where no layer has any weight, the first has it all. */
-static uint32_t rounded_share(float sum, float total, uint32_t largest)
+static int32_t rounded_share(float sum, float total, float largest)
 {
-    return total > 0 ? (uint32_t)(sum / total * (float)largest + 0.5F) : largest;
+    float share = sum / (total > FLT_MIN ? total : FLT_MIN);
+    return (int32_t)((total > 0 ? share : 1) * largest + 0.5F);
 }
 
 /* Each layer gets the rise of the rounded running sum. So the numbers add up exactly, none is a whole
  * step out, and a layer with no weight gets none. */
+static void share_out(const raster_row *row, int32_t layer, uint16_t *restrict numbers)
+{
+    const float *weights = weights_of(row, layer);
+    const float *totals = spare_row(row, SPARE_TOTALS);
+    float *restrict sums = spare_row(row, SPARE_SUMS);
+    float largest = (float)largest_number(row->sheet);
+    float largest_before = layer > 0 ? largest : 0;
+    for (size_t i = 0; i < row->width; i++) {
+        int32_t before = rounded_share(sums[i], totals[i], largest_before);
+        sums[i] += bounded(weights[i]);
+        numbers[i] = (uint16_t)(rounded_share(sums[i], totals[i], largest) - before);
+    }
+}
+
 size_t raster_fill_weights(const raster_row *row, void *pixels)
 {
     const raster_sheet *sheet = row->sheet;
-    size_t channels = (size_t)sheet->channels;
-    uint32_t largest = largest_number(sheet);
-    float *totals = row->spare;
-    float *sums = row->spare + row->width;
-    memset(row->spare, 0, 2 * row->width * sizeof(float));
+    float *totals = spare_row(row, SPARE_TOTALS);
+    memset(totals, 0, row->width * sizeof *totals);
     for (int32_t layer = 0; layer < row->field->channels; layer++) {
         if (layer == sheet->first_channel) {
-            memcpy(sums, totals, row->width * sizeof(float));
+            memcpy(spare_row(row, SPARE_SUMS), totals, row->width * sizeof *totals);
         }
-        add_layer(row, layer, totals);
-    }
-    memset(pixels, 0, row->width * channels * (size_t)sheet->bits / 8);
-    for (int32_t channel = 0; channel < sheet->channels; channel++) {
-        int32_t layer = sheet->first_channel + channel;
-        if (layer >= row->field->channels) {
-            break;
-        }
-        const float *weights = weights_of(row, layer, row->spare + 2 * row->width);
+        const float *weights = weights_of(row, layer);
         for (size_t i = 0; i < row->width; i++) {
-            uint32_t before = layer > 0 ? rounded_share(sums[i], totals[i], largest) : 0;
-            sums[i] += weights[i] > 0 ? weights[i] : 0;
-            raster_store(pixels, i * channels + (size_t)channel, sheet->bits,
-                         rounded_share(sums[i], totals[i], largest) - before);
+            totals[i] += bounded(weights[i]);
         }
+    }
+    uint16_t *numbers = spare_row(row, SPARE_NUMBERS);
+    for (int32_t channel = 0; channel < sheet->channels; channel++) {
+        if (sheet->first_channel + channel < row->field->channels) {
+            share_out(row, sheet->first_channel + channel, numbers);
+        } else {
+            memset(numbers, 0, row->width * sizeof *numbers);
+        }
+        store_channel(row, numbers, channel, pixels);
     }
     return 0;
 }
@@ -176,27 +206,34 @@ static void make_srgb_table(void)
     }
 }
 
+TARN_INLINE void encode_srgb(const float *light, size_t count, float largest, uint16_t *restrict numbers)
+{
+    for (size_t i = 0; i < count; i++) {
+        float place = sqrtf(bounded(light[i])) * SRGB_STEPS;
+        int32_t step = (int32_t)place;
+        float encoded = srgb_table[step] + (srgb_table[step + 1] - srgb_table[step]) * (place - (float)step);
+        numbers[i] = (uint16_t)(int32_t)(encoded * largest + 0.5F);
+    }
+}
+
+TARN_FOR_EACH_SIMD(encode_srgb, (const float *light, size_t count, float largest, uint16_t *restrict numbers),
+                   (light, count, largest, numbers));
+
 size_t raster_fill_colour(const raster_row *row, void *pixels)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, make_srgb_table);
-    size_t width = row->width;
-    size_t channels = (size_t)row->sheet->channels;
-    int32_t bits = row->sheet->bits;
     uint32_t largest = largest_number(row->sheet);
-    for (size_t channel = 0; channel < 3; channel++) {
-        const float *values = values_of(row, (int32_t)channel);
-        for (size_t i = 0; i < width; i++) {
-            float light = values[i] > 0 ? values[i] : 0;
-            float place = sqrtf(light < 1 ? light : 1) * SRGB_STEPS;
-            int32_t step = (int32_t)place;
-            float encoded =
-                srgb_table[step] + (srgb_table[step + 1] - srgb_table[step]) * (place - (float)step);
-            raster_store(pixels, i * channels + channel, bits, (uint32_t)(encoded * (float)largest + 0.5F));
-        }
+    uint16_t *numbers = spare_row(row, SPARE_NUMBERS);
+    for (int32_t channel = 0; channel < 3; channel++) {
+        encode_srgb_for[row->call->simd](values_of(row, channel), row->width, (float)largest, numbers);
+        store_channel(row, numbers, channel, pixels);
     }
-    for (size_t i = 0; channels == 4 && i < width; i++) {
-        raster_store(pixels, i * channels + 3, bits, largest / 2 + 1);
+    if (row->sheet->channels == 4) {
+        for (size_t i = 0; i < row->width; i++) {
+            numbers[i] = (uint16_t)(largest / 2 + 1);
+        }
+        store_channel(row, numbers, 3, pixels);
     }
     return 0;
 }

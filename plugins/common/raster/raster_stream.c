@@ -97,7 +97,7 @@ static tarn_status fill_band(raster_row row, png_shape shape, sheet_band *band)
     const raster_sheet *sheet = row.sheet;
     size_t stride = row_bytes(sheet, shape);
     uint8_t *bytes = tarn_scratch(row.call, band->size);
-    row.spare = tarn_scratch(row.call, 3 * row.width * sizeof(float));
+    row.spare = tarn_scratch(row.call, RASTER_SPARE_ROWS * row.width * sizeof(float));
     if (!bytes || !row.spare) {
         return TARN_NO_MEMORY;
     }

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <strings.h>
 
 enum { WORD_BYTES = 128, QUOTED_BYTES = 24, END_OF_DOS_TEXT = 0x1A };
 
@@ -10,6 +11,7 @@ typedef struct word_reader {
     FILE *file;
     uint64_t line;
     int next;
+    bool starts_line;
     char word[WORD_BYTES];
 } word_reader;
 
@@ -24,6 +26,7 @@ static bool read_word(word_reader *reader)
     while (is_blank(reader->next)) {
         int blank = reader->next;
         reader->next = getc_unlocked(reader->file);
+        reader->starts_line = blank == '\n' || blank == '\r';
         reader->line += blank == '\n' || (blank == '\r' && reader->next != '\n');
     }
     size_t length = 0;
@@ -81,6 +84,12 @@ bool ascii_check(FILE *file, uint64_t expected, char *fault, size_t room)
     while (read_word(&reader)) {
         if (reader.line == header_line) {
             continue;
+        }
+        if (count == 0 && reader.starts_line && strcasecmp(reader.word, "nan") == 0) {
+            snprintf(fault, room,
+                     "GDAL would take line %" PRIu64 " for part of the header; put a space before its nan",
+                     reader.line);
+            return false;
         }
         if (is_value(reader.word)) {
             count++;

@@ -1,4 +1,4 @@
-/* What the files of the dem plugin share. All but `dem_locate` and the tiles' functions are to be called
+/* What the files of the dem plugin share. All but `dem_locate` are to be called
  * between gdal_enter and gdal_leave. */
 #ifndef DEM_H
 #define DEM_H

@@ -39,8 +39,10 @@ static tarn_status open_local(const tarn_call *call, const char *path, dem_file 
     }
     char *local = gdal_local_path(path);
     char **companions = list_companions(local);
-    file->dataset =
-        GDALOpenEx(local, GDAL_OF_RASTER | GDAL_OF_INTERNAL, drivers, NULL, (const char *const *)companions);
+    /* Left to guess, GDAL takes an ASCII grid with no fractions for integers, and its NaNs for zeros. */
+    static const char *const options[] = {"@DATATYPE=Float64", NULL};
+    file->dataset = GDALOpenEx(local, GDAL_OF_RASTER | GDAL_OF_INTERNAL, drivers, options,
+                               (const char *const *)companions);
     CSLDestroy(companions);
     CPLFree(local);
     if (file->dataset) {
