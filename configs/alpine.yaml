@@ -32,8 +32,8 @@ nodes:
   scoured:  { use: combine, in: valleys, with: hollows, operation: subtract, strength: belt }
 
   # Gullies, crags, scree and fans; then the water.
-  eroded:   { use: erosion, in: scoured, feature_size: 450, strength: 0.7, talus: 32 }
-  water:    { use: lakes, in: eroded, breach: 3, max_area: 0.9 }
+  eroded:   { use: erosion, in: scoured, feature_size: 450, talus: 32 }
+  water:    { use: lakes, in: eroded, min_area: 0.03, max_area: 0.9 }
   land:     { use: rivers, in: water, valleys: false, resolution: 16, source_area: 0.8 }
 
   cover:

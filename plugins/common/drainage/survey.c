@@ -5,8 +5,9 @@
 #include <tarn/kernel.h>
 #include <tarn/resample.h>
 
-enum { MOST_CELLS_A_SIDE = 8192, LEAST_MARGIN = 8, BORDER = 2 };
-static const double MARGIN_SHARE = 0.1;
+enum { MOST_CELLS_A_SIDE = 8192, LEAST_MARGIN = 12, BORDER = 2 };
+static const double MARGIN_SHARE = 0.1; /* of the area */
+static const double FADING_SHARE = 0.4; /* of the margin */
 
 tarn_status survey_check(const tarn_call *call, const survey_area *area)
 {
@@ -95,11 +96,18 @@ void survey_read(const tarn_call *call, const tarn_block *block, const survey *l
     }
 }
 
+/* Rounding the lattice up makes the far margin the wider, so a fade never enters the area. */
 static float fade_along(double at, int32_t cells, double margin)
 {
     double inside = at < cells - 1 - at ? at : cells - 1 - at;
-    /* Rounding the lattice up makes the far margin the wider, so the fade never enters the area. */
     return inside >= margin ? 1 : (float)tarn_smoothstep(BORDER, margin, inside);
+}
+
+float survey_inwardness(const survey *lattice, int32_t column, int32_t row)
+{
+    double across = fmin(fmin(column, lattice->width - 1 - column) / lattice->margin[0], 1);
+    double down = fmin(fmin(row, lattice->height - 1 - row) / lattice->margin[1], 1);
+    return (float)(across * down);
 }
 
 bool survey_locate(const survey *lattice, double x, double y, survey_place *place)
@@ -117,8 +125,8 @@ bool survey_locate(const survey *lattice, double x, double y, survey_place *plac
         .cell = row * lattice->width + column,
         .east = (float)(x - column),
         .south = (float)(y - row),
-        .fade = fade_along(x, lattice->width, lattice->margin[0]) *
-                fade_along(y, lattice->height, lattice->margin[1]),
+        .fade = fade_along(x, lattice->width, FADING_SHARE * lattice->margin[0]) *
+                fade_along(y, lattice->height, FADING_SHARE * lattice->margin[1]),
     };
     return true;
 }

@@ -45,12 +45,15 @@ tarn_region survey_region(const tarn_call *call, const survey *lattice);
 void survey_read(const tarn_call *call, const tarn_block *block, const survey *lattice, tarn_varying source,
                  float *values);
 
+/* 0 on the border, rising evenly across the margin to 1 in the area. */
+float survey_inwardness(const survey *lattice, int32_t column, int32_t row);
+
 /* A position on the lattice, in cells. */
 typedef struct survey_place {
     float x, y;
     int32_t cell;      /* the one to its north-west */
     float east, south; /* from that cell, 0 to 1 */
-    float fade;        /* 1 in the area, falling to 0 across the margin */
+    float fade;        /* 1, falling to 0 in the outer part of the margin */
 } survey_place;
 
 /* False if the position is not well inside the lattice. */

@@ -1,1 +1,1 @@
-tarn_add_plugin(erosion erosion.c level.c erosion.kernel)
+tarn_add_plugin(erosion erosion.c level.c tuning.c ends.kernel steps.kernel)

@@ -5,8 +5,9 @@
 
 static const tarn_param params[] = {
     TARN_INPUT(erosion, in, .required = true, .help = "The land to erode"),
-    TARN_NUMBER(erosion, strength, .fallback = 1, .max = 4, .help = "How deeply water cuts; 0 changes nothing"),
-    TARN_NUMBER(erosion, feature_size, .fallback = 600, .min = 1, .max = 50000, .unit = "m",
+    TARN_NUMBER(erosion, strength, .fallback = 1, .max = 4,
+                .help = "How deeply water cuts; 0 changes nothing"),
+    TARN_NUMBER(erosion, feature_size, .fallback = 500, .min = 1, .max = 50000, .unit = "m",
                 .help = "Distance between the largest gullies; larger shapes are kept"),
     TARN_NUMBER(erosion, detail, .fallback = 0.5, .max = 1,
                 .help = "Strength of the small gullies and crags beside the large; 0 leaves smooth slopes"),
@@ -28,14 +29,15 @@ static const tarn_port outputs[] = {
                    .help = "Running water: 0 on ridges, some 0.3 to 0.6 in gullies, up to 1 in rivers"},
     [PORT_WEAR] = {"wear", TARN_SCALAR, .help = "Metres of rock removed; tens in large gullies"},
     [PORT_DEPOSIT] = {"deposit", TARN_SCALAR, .help = "Metres of scree and sediment; 0 on bare rock"},
-    [PORT_CARRIED] = {"carried", TARN_DATA, CARRIED_CHANNELS, "What finer levels start from", .internal = true},
+    [PORT_CARRIED] = {"carried", TARN_DATA, CARRIED_CHANNELS, "What finer levels start from",
+                      .internal = true},
     {0},
 };
 
 static tarn_status prepare(const tarn_call *call, tarn_setup *setup)
 {
     (void)call;
-    setup->scratch_planes = WORK_PLANES + 0.5 * CARRIED_CHANNELS;
+    setup->scratch_planes = WORK_PLANES;
     return TARN_OK;
 }
 
@@ -43,7 +45,7 @@ static void declare_needs(const tarn_call *call, tarn_needs *needs)
 {
     const erosion *node = call->params;
     tarn_region region = needs->region;
-    if (erosion_level_weight(call, region.level) == 0) {
+    if (erosion_level_strength(call, region.level) == 0) {
         tarn_need(needs, node->in, region);
         return;
     }
@@ -54,14 +56,15 @@ static void declare_needs(const tarn_call *call, tarn_needs *needs)
     if (needs->wanted != 1U << PORT_CARRIED) {
         tarn_need(needs, node->mask, region);
     }
-    if (erosion_level_weight(call, region.level + 1) > 0) {
+    if (erosion_level_strength(call, region.level + 1) > 0) {
         tarn_need_own(needs, PORT_CARRIED, erosion_parent_region(grown));
     }
 }
 
-TARN_PLUGIN(TARN_NODE(erosion, .kind = TARN_FILTER, .reach = TARN_REGIONAL, .gpu = true,
-                      .help = "Cuts branching gullies and sharp ridges, and lays scree, fans and valley floors\n\n"
-                              "It works at every scale from `feature_size` down to the cell, anywhere in an "
-                              "endless world. For a whole river network, put `rivers` before it.",
-                      .params = params, .outputs = outputs, .prepare = prepare, .needs = declare_needs,
-                      .block = erosion_block));
+TARN_PLUGIN(
+    TARN_NODE(erosion, .kind = TARN_FILTER, .reach = TARN_REGIONAL, .gpu = true,
+              .help = "Cuts branching gullies and sharp ridges, and lays scree, fans and valley floors\n\n"
+                      "It works at every scale from `feature_size` down to the cell, anywhere in an "
+                      "endless world. For a whole river network, put `rivers` before it.",
+              .params = params, .outputs = outputs, .prepare = prepare, .needs = declare_needs,
+              .block = erosion_block));

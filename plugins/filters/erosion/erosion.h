@@ -1,8 +1,8 @@
-/* What the node's declaration (erosion.c) and its work on one level (level.c) share. */
+/* What the parts of the erosion node share. */
 #ifndef EROSION_H
 #define EROSION_H
 
-#include <tarn/plugin.h>
+#include "tuning.h"
 
 typedef struct erosion {
     tarn_input in, mask;
@@ -18,14 +18,16 @@ enum {
     CARRIED_WATER,    /* metres of slope that drain through a unit of width */
     CARRIED_SEDIMENT, /* metres of loose cover */
     CARRIED_MUD,      /* load for each unit of water */
-    CARRIED_ROCK,
- CARRIED_CHANNELS };
+    CARRIED_ROCK,     /* above 0 where the rock is harder than usual */
+    CARRIED_CHANNELS
+};
 
 /* A step reaches one sample, and so do the two kernels before the steps and the one after. */
 enum { STEPS = 28, HALO = STEPS + 3, WORK_PLANES = 10 };
 
-/* How strongly a level is eroded: 0 on levels too coarse for the largest feature, else up to 1. */
-double erosion_level_weight(const tarn_call *call, int32_t level);
+/* How strongly a level is eroded: 0 on levels too coarse for the largest feature, else up to `strength`. */
+double erosion_level_strength(const tarn_call *call, int32_t level);
+level_args erosion_level_args(const tarn_call *call, int32_t level);
 
 /* The samples of the next coarser level that a region is refined from. */
 tarn_region erosion_parent_region(tarn_region region);

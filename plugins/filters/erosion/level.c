@@ -1,16 +1,11 @@
 /* Erodes one region of one level: refines the coarser level, runs the steps, and writes the outputs. */
 #include "erosion.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-#include <tarn/interpolate.h>
+#include "ends.kernel.h"
+#include "steps.kernel.h"
 
-#include "erosion.kernel.h"
-
-static float K(const char *name, double fallback) { const char *t = getenv(name); return (float)(t ? atof(t) : fallback); }
-
+/* A tile's planes, and the margin that its steps sweep over, fit a cache of 1 MB. */
 enum { TILE_WIDTH = 256, TILE_HEIGHT = 32 };
-static const double SAMPLES_TO_A_FEATURE = 6;
 
 /* Planes that all start at the north-west sample of `region`, which includes the halo. */
 typedef struct workspace {
@@ -18,24 +13,9 @@ typedef struct workspace {
     tarn_region region;
     level_args args;
     tarn_plane in, hardness, rainfall;
-    tarn_plane height[3], water[2], load[2], sediment, softness, rock;
+    tarn_plane height[3], water[2], load[2]; /* steps take turns with these */
+    tarn_plane sediment, rock, weakness;
 } workspace;
-
-static double octaves_below_largest(const tarn_call *call, int32_t level)
-{
-    const erosion *node = call->params;
-    return tarn_log(node->feature_size / (SAMPLES_TO_A_FEATURE * tarn_spacing(call, level))) / tarn_log(2);
-}
-
-double erosion_level_weight(const tarn_call *call, int32_t level)
-{
-    const erosion *node = call->params;
-    if (level > TARN_MAX_LEVEL || node->strength == 0) {
-        return 0;
-    }
-    double octaves = octaves_below_largest(call, level);
-    return tarn_clamp(octaves + 1, 0, 1) * tarn_pow(K("dec", 0.77) + 0.4 * node->detail, fmax(octaves, 0));
-}
 
 tarn_region erosion_parent_region(tarn_region region)
 {
@@ -45,41 +25,18 @@ tarn_region erosion_parent_region(tarn_region region)
     return parent;
 }
 
-static level_args level_constants(const tarn_call *call, tarn_region region)
-{
-    const erosion *node = call->params;
-    double spacing = tarn_spacing(call, region.level);
-    int octave = 0;
-    double step = frexp(spacing, &octave) * K("step", 0.7) * 65536;
-    double turn = 0.5 + 2.4 * octave;
-    return (level_args){
-        .x = (uint)region.x,
-        .y = (uint)region.y,
-        .seed = tarn_hash2((uint)call->seed, (uint)(call->seed >> 32U), (uint)octave),
-        .along = (uint)(int32_t)floor(step * tarn_cos(turn) + 0.5),
-        .across = (uint)(int32_t)floor(step * tarn_sin(turn) + 0.5),
-        .spacing = (float)spacing,
-        .per_metre = (float)(1 / spacing),
-        .weight = (float)(node->strength * erosion_level_weight(call, region.level)),
-        .talus = (float)tarn_tan(tarn_radians(node->talus)),
-        .settle = (float)(node->deposition * K("settle", 1.7) * tarn_pow(K("fade", 1), fmax(0, octaves_below_largest(call, region.level)))),
-        K("bump", 1.2), K("vein", 0.5), K("q0", 0.3), K("qmax", 9), K("cut", 0.021) * (float)tarn_pow(K("cdec", 0.75), fmax(0, octaves_below_largest(call, region.level))), K("stand", 0.65), K("fall", 0.2),
-        K("rise", 0.3), K("smooth", 0.04), K("creep", 0.003), K("cover", 8), K("pit", 1), K("gentle", 6), K("rw", 0.3), K("patch", 0.9), K("crag", 1.5), K("shed", 0.07), K("keep", 0.85), K("river", 0.05), K("r0", 5) + K("r1", 1) * (float)fmax(0, octaves_below_largest(call, region.level)), K("smin", 0.005), K("wall", 0.15), K("warp", 1.5), K("n2", 3), K("b0", 0.35), K("rdep", 0.5), K("cs", 0.5), K("lin", 0.06), K("g0", 0.4), K("g1", 20),
-    };
-}
-
 static tarn_status open_workspace(const tarn_call *call, const tarn_block *block, workspace *work)
 {
     const erosion *node = call->params;
     tarn_region region = tarn_region_grow(block->region, HALO);
-    *work = (workspace){.call = call, .region = region, .args = level_constants(call, region)};
+    *work = (workspace){.call = call, .region = region, .args = erosion_level_args(call, region.level)};
     tarn_field *field = tarn_scratch_field(call, region, WORK_PLANES);
     if (!field) {
         return TARN_NO_MEMORY;
     }
-    tarn_plane *planes[WORK_PLANES] = {&work->height[0], &work->height[1], &work->height[2],
-                                       &work->water[0],  &work->water[1],  &work->load[0],
-                                       &work->load[1],   &work->sediment,  &work->softness, &work->rock};
+    tarn_plane *planes[WORK_PLANES] = {&work->height[0], &work->height[1], &work->height[2], &work->water[0],
+                                       &work->water[1],  &work->load[0],   &work->load[1],   &work->sediment,
+                                       &work->rock,      &work->weakness};
     for (int32_t i = 0; i < WORK_PLANES; i++) {
         *planes[i] = tarn_plane_of(field, i, region);
     }
@@ -88,9 +45,9 @@ static tarn_status open_workspace(const tarn_call *call, const tarn_block *block
     return tarn_plane_varying(call, block, node->rainfall, region, &work->rainfall);
 }
 
-/* Runs a kernel on a part of the workspace. */
-static tarn_status run_part(const workspace *work, const tarn_kernel *kernel, tarn_plane *planes, size_t count,
-                            tarn_region part)
+/* Runs a kernel on a part of the workspace, and leaves the planes starting at that part. */
+static tarn_status run_part(const workspace *work, const tarn_kernel *kernel, tarn_plane *planes,
+                            size_t count, tarn_region part)
 {
     level_args args = work->args;
     args.x = (uint)part.x;
@@ -104,11 +61,16 @@ static tarn_status run_part(const workspace *work, const tarn_kernel *kernel, ta
 #define RUN_PART(work, kernel, planes, part)                                                                 \
     run_part(work, &(kernel), planes, sizeof(planes) / sizeof((planes)[0]), part)
 
+/* Refines what the coarser level carries, or starts from nothing if there is none. */
 static tarn_status inherit(const workspace *work, const tarn_field *parent)
 {
     const tarn_call *call = work->call;
     tarn_region region = work->region;
-    tarn_plane targets[CARRIED_CHANNELS] = {work->height[1], work->water[0], work->sediment, work->load[0], work->rock};
+    const tarn_plane targets[CARRIED_CHANNELS] = {
+        [CARRIED_CHANGE] = work->height[1],  [CARRIED_WATER] = work->water[0],
+        [CARRIED_SEDIMENT] = work->sediment, [CARRIED_MUD] = work->load[0],
+        [CARRIED_ROCK] = work->rock,
+    };
     if (!parent) {
         tarn_plane zero;
         TARN_TRY(tarn_plane_constant(call, 0, region.width, &zero));
@@ -130,32 +92,47 @@ static tarn_status inherit(const workspace *work, const tarn_field *parent)
 
 static tarn_status start(const workspace *work)
 {
-    tarn_plane rough[] = {work->in,      work->height[1], work->hardness, work->water[0],
-                          work->load[0], work->sediment,  work->softness, work->height[0], work->rock};
+    tarn_plane rough[] = {
+        [ROUGH_IN] = work->in,
+        [ROUGH_CHANGE] = work->height[1],
+        [ROUGH_HARDNESS] = work->hardness,
+        [ROUGH_SEDIMENT] = work->sediment,
+        [ROUGH_ROCK] = work->rock,
+        [ROUGH_WEAKNESS] = work->weakness,
+        [ROUGH_HEIGHT] = work->height[0],
+    };
     TARN_TRY(RUN_PART(work, roughen, rough, tarn_region_grow(work->region, -1)));
     tarn_plane wet[] = {work->height[0], work->water[0], work->load[0]};
     return RUN_PART(work, release, wet, tarn_region_grow(work->region, -2));
 }
 
-static tarn_status run_step(const workspace *work, int32_t step, tarn_region tile)
+/* Sets the planes that a step reads. */
+static void planes_before(const workspace *work, int32_t step, tarn_plane *planes)
 {
-    int32_t now = step % 2;
-    tarn_plane planes[] = {work->height[step % 3],
-                           work->height[step ? (step - 1) % 3 : 0],
-                           work->water[now],
-                           work->load[now],
-                           work->softness,
-                           work->rainfall,
-                           work->sediment,
-                           work->height[(step + 1) % 3],
-                           work->water[1 - now],
-                           work->load[1 - now]};
-    tarn_region part = tarn_region_intersect(tile, tarn_region_grow(work->region, -3 - step));
-    return part.width ? RUN_PART(work, wear_down, planes, part) : TARN_OK;
+    planes[HEIGHT] = work->height[step % 3];
+    planes[EARLIER_HEIGHT] = work->height[step > 0 ? (step - 1) % 3 : 0];
+    planes[WATER] = work->water[step % 2];
+    planes[LOAD] = work->load[step % 2];
+    planes[RAIN] = work->rainfall;
+    planes[SEDIMENT] = work->sediment;
 }
 
-/* On the CPU, takes one cache-sized tile through all its steps before the next. Each step's tile lies a
- * sample further north-west, so what it reads is finished and what it overwrites is no longer needed. */
+static tarn_status run_step(const workspace *work, int32_t step, tarn_region tile)
+{
+    tarn_plane planes[] = {
+        [HARDNESS] = work->hardness,
+        [WEAKNESS] = work->weakness,
+        [NEW_HEIGHT] = work->height[(step + 1) % 3],
+        [NEW_WATER] = work->water[(step + 1) % 2],
+        [NEW_LOAD] = work->load[(step + 1) % 2],
+    };
+    planes_before(work, step, planes);
+    tarn_region part = tarn_region_intersect(tile, tarn_region_grow(work->region, -3 - step));
+    return part.width > 0 ? RUN_PART(work, wear_down, planes, part) : TARN_OK;
+}
+
+/* On the CPU, takes one tile through all its steps before the next. Each step's tile lies a sample further
+ * north-west, so what it reads is finished and what it overwrites is no longer needed. */
 static tarn_status run_steps(const workspace *work)
 {
     tarn_region all = work->region;
@@ -174,18 +151,24 @@ static tarn_status run_steps(const workspace *work)
 static tarn_status show_outputs(const tarn_call *call, const tarn_block *block, const tarn_plane *carried,
                                 tarn_plane mask)
 {
+    static const tarn_kernel *const kernels[] = {[PORT_HEIGHT] = &show_height,
+                                                 [PORT_FLOW] = &show_flow,
+                                                 [PORT_WEAR] = &show_wear,
+                                                 [PORT_DEPOSIT] = &show_deposit};
     const erosion *node = call->params;
     tarn_region region = block->region;
+    level_args unused = {0};
     for (int port = 0; port < PORT_CARRIED; port++) {
         if (block->outputs[port]) {
-            show_args args = {port};
-            tarn_plane planes[] = {tarn_plane_of(block->inputs[node->in], 0, region),
-                                   mask,
-                                   carried[CARRIED_CHANGE],
-                                   carried[CARRIED_WATER],
-                                   carried[CARRIED_SEDIMENT],
-                                   tarn_plane_of(block->outputs[port], 0, region)};
-            TARN_TRY(TARN_RUN(call, show, args, planes, region));
+            tarn_plane planes[] = {
+                [SHOW_IN] = tarn_plane_of(block->inputs[node->in], 0, region),
+                [SHOW_MASK] = mask,
+                [SHOW_CHANGE] = carried[CARRIED_CHANGE],
+                [SHOW_WATER] = carried[CARRIED_WATER],
+                [SHOW_SEDIMENT] = carried[CARRIED_SEDIMENT],
+                [SHOW_OUT] = tarn_plane_of(block->outputs[port], 0, region),
+            };
+            TARN_TRY(TARN_RUN(call, *kernels[port], unused, planes, region));
         }
     }
     return TARN_OK;
@@ -194,35 +177,43 @@ static tarn_status show_outputs(const tarn_call *call, const tarn_block *block, 
 static tarn_status finish(const workspace *work, const tarn_block *block)
 {
     const erosion *node = work->call->params;
-    tarn_region region = block->region;
-    int32_t now = STEPS % 2;
-    const tarn_field *wanted = block->outputs[PORT_CARRIED];
-    tarn_plane planes[] = {work->height[STEPS % 3], work->height[(STEPS - 1) % 3], work->water[now], work->load[now],
-        work->in, work->rainfall, work->sediment, work->height[(STEPS + 1) % 3], work->water[1 - now], work->softness, work->load[1 - now], work->rock, work->rock};
-    for (size_t i = 0; i < 13; i++) {
+    /* If no finer level wants what is carried, it goes to planes that the steps have done with. */
+    tarn_plane planes[] = {
+        [GIVEN] = work->in,
+        [ROCK] = work->rock,
+        [CARRY_CHANGE] = work->height[(STEPS + 1) % 3],
+        [CARRY_WATER] = work->water[(STEPS + 1) % 2],
+        [CARRY_SEDIMENT] = work->sediment,
+        [CARRY_MUD] = work->load[(STEPS + 1) % 2],
+        [CARRY_ROCK] = work->rock,
+    };
+    planes_before(work, STEPS, planes);
+    for (size_t i = 0; i < sizeof planes / sizeof planes[0]; i++) {
         planes[i] = tarn_plane_shift(planes[i], HALO, HALO);
     }
-    for (int32_t i = 0; wanted && i < CARRIED_CHANNELS; i++) {
-        planes[7 + i] = tarn_plane_of(wanted, i, region);
+    tarn_plane *carried = planes + CARRY_CHANGE;
+    for (int32_t i = 0; block->outputs[PORT_CARRIED] && i < CARRIED_CHANNELS; i++) {
+        carried[i] = tarn_plane_of(block->outputs[PORT_CARRIED], i, block->region);
     }
-    TARN_TRY(TARN_RUN(work->call, collect, work->args, planes, region));
+    TARN_TRY(TARN_RUN(work->call, collect, work->args, planes, block->region));
+
     tarn_varying fade = {1, block->inputs[node->mask] ? node->mask : 0};
     tarn_plane mask;
-    TARN_TRY(tarn_plane_varying(work->call, block, fade, region, &mask));
-    return show_outputs(work->call, block, planes + 7, mask);
+    TARN_TRY(tarn_plane_varying(work->call, block, fade, block->region, &mask));
+    return show_outputs(work->call, block, carried, mask);
 }
 
 static tarn_status pass_through(const tarn_call *call, const tarn_block *block)
 {
     tarn_plane zero;
     TARN_TRY(tarn_plane_constant(call, 0, block->region.width, &zero));
-    tarn_plane carried[CARRIED_CHANNELS] = {zero, zero, zero, zero};
+    const tarn_plane carried[CARRIED_CHANNELS] = {zero, zero, zero, zero, zero};
     return show_outputs(call, block, carried, zero);
 }
 
 tarn_status erosion_block(const tarn_call *call, const tarn_block *block)
 {
-    if (erosion_level_weight(call, block->region.level) == 0) {
+    if (erosion_level_strength(call, block->region.level) == 0) {
         return pass_through(call, block);
     }
     workspace work;

@@ -1,0 +1,40 @@
+/* The constants of one level, and what both files of kernels use. This is in the language of kernels. */
+#ifndef EROSION_TUNING_H
+#define EROSION_TUNING_H
+
+#include <tarn/kernel.h>
+
+/* Rates are for one step, and heights are counted in the level's spacing, so that a slope and a change
+ * of height have the same unit. */
+/* clang-format off */
+TARN_STRUCT(level_args,
+    uint x; uint y;           /* the index of the launch's first sample */
+    uint seed;
+    int along; int across;    /* the noise's lattice cells to a sample, in 65536ths, on its turned axes */
+    float spacing; float per_metre;
+    float talus;              /* as a slope */
+    float amount;             /* 0 to 1: scales all that does not grow with `strength` beyond 1 */
+    float bumps;              /* the height of the roughness on a slope of 1 */
+    float cutting;            /* of rock, by running water */
+    float trenching;          /* of sediment, by rivers */
+    float settling;
+    float smoothing;          /* of sediment */
+    float river_size;         /* the base-2 logarithm of the water, in samples, that begins a river */
+);
+/* clang-format on */
+
+/* How far sediment hides the rock: fully from an eighth of the spacing on. */
+TARN_FN float covered(level_args args, float sediment)
+{
+    tarn_real share = tarn_minf(sediment * (8.0f * args.per_metre), 1.0f);
+    return share;
+}
+
+/* A float's bits are its base-2 logarithm, to within 0.09. */
+TARN_FN float rough_log2(float value)
+{
+    tarn_real octaves = tarn_to_float(tarn_to_int(tarn_float_bits(value) >> 8u)) * 3.0517578125e-5f - 127.0f;
+    return octaves;
+}
+
+#endif
