@@ -49,7 +49,7 @@ static level_plan plan_level(const tarn_call *call, tarn_region region)
     double steps = ceil(STEPS_PER_SAMPLE * node->reach / tarn_spacing(call, region.level));
     level_plan plan = {.steps = (int32_t)fmin(steps, MOST_STEPS)};
     plan.refines = steps > MOST_STEPS && region.level < COARSEST_LEVEL;
-    plan.work = tarn_region_grow(region, plan.steps + 1);
+    plan.work = tarn_region_grow(region, plan.steps + 2);
     plan.coarse = tarn_region_grow(tarn_region_coarsen(plan.work, region.level + 1), 1);
     return plan;
 }
@@ -108,23 +108,45 @@ static tarn_region edges_of(tarn_region cells)
 }
 
 static tarn_status take_step(const tarn_call *call, const tarn_field *input, const tarn_field *work,
-                             tarn_region cells, int32_t step)
+                             tarn_region edges, int32_t step)
 {
     int32_t ahead = AHEAD + 2 * (step % 2);
     int32_t next = AHEAD + 2 * ((step + 1) % 2);
     thermal_args args = {.number = (float)step / (float)(step + 3)};
-    tarn_region around = tarn_region_grow(cells, 1);
+    tarn_region around = tarn_region_grow(edges, 1);
     tarn_plane first[] = {tarn_plane_of(work, ahead, around), tarn_plane_of(work, ahead + 1, around),
                           tarn_plane_of(input, 0, around), tarn_plane_of(work, SURFACE, around)};
     TARN_TRY(TARN_RUN(call, apply_flux, args, first, around));
 
-    tarn_region edges = edges_of(cells);
     const int32_t channels[] = {ahead, ahead + 1, SURFACE, LIMIT, SETTLED, SETTLED + 1, next, next + 1};
     tarn_plane second[WORK_PLANES];
     for (int i = 0; i < WORK_PLANES; i++) {
         second[i] = tarn_plane_of(work, channels[i], edges);
     }
     return TARN_RUN(call, slide, args, second, edges);
+}
+
+/* On the CPU, all the steps sweep south together in bands that stay in the cache. Each lags two rows behind
+ * the one before, so it finds its fluxes ready and overwrites none that are still needed. */
+static tarn_status take_steps(const tarn_call *call, const tarn_block *block, const level_plan *plan,
+                              const tarn_field *work)
+{
+    enum { LAG = 2, BAND_SAMPLES = 16384, FEWEST_ROWS = 8 };
+    const thermal *node = call->params;
+    int32_t sweep = plan->work.height + LAG * plan->steps;
+    int32_t rows = call->on_gpu ? sweep : FEWEST_ROWS + BAND_SAMPLES / plan->work.width;
+    for (int32_t first = 0; first < sweep; first += rows) {
+        for (int32_t step = 0; step < plan->steps; step++) {
+            tarn_region band = {plan->work.x, plan->work.y + first - LAG * step, plan->work.width, rows,
+                                plan->work.level};
+            tarn_region cells = tarn_region_grow(block->region, plan->steps - 1 - step);
+            band = tarn_region_intersect(band, edges_of(cells));
+            if (band.height > 0) {
+                TARN_TRY(take_step(call, block->inputs[node->in], work, band, step));
+            }
+        }
+    }
+    return TARN_OK;
 }
 
 static tarn_status write_outputs(const tarn_call *call, const tarn_block *block, const tarn_field *work)
@@ -168,12 +190,7 @@ static tarn_status fill_block(const tarn_call *call, const tarn_block *block)
     TARN_TRY(tarn_plane_varying(call, block, node->talus_angle, plan.work, &limits[0]));
     TARN_TRY(TARN_RUN(call, steepest_rise, spacing, limits, plan.work));
     TARN_TRY(start_fluxes(call, block, &plan, work));
-    TARN_TRY(tarn_plane_copy(call, tarn_plane_of(block->inputs[node->in], 0, plan.work),
-                             tarn_plane_of(work, SURFACE, plan.work), plan.work.width, plan.work.height));
-    for (int32_t step = 0; step < plan.steps; step++) {
-        tarn_region cells = tarn_region_grow(block->region, plan.steps - 1 - step);
-        TARN_TRY(take_step(call, block->inputs[node->in], work, cells, step));
-    }
+    TARN_TRY(take_steps(call, block, &plan, work));
     return write_outputs(call, block, work);
 }
 

@@ -121,12 +121,15 @@ class Terrain(MeshTest):
                     self.assertEqual(np.add(entry["mesh_origin"], start).tolist(), origin)
 
     def test_names_stay_text(self):
-        name = 'höhe "1" <b> #v'
-        nodes = {"ground": {"use": "lod-skirt", "in": "land"}, "paint": PAINT}
-        exports = [{"in": "ground", "colour": "paint", "path": f"{name}.{kind}"} for kind in ("glb", "obj")]
-        out = self.terrain(rough_land(3, 3), exports, nodes=nodes)
-        self.assertEqual(Glb(out / f"{name}.glb").json["nodes"][0]["name"], "ground")
-        ((library,),) = read_obj(out / f"{name}.obj").rows("mtllib")
+        name, stem = 'höhe "1" <b>\\ #v %s', 'höhe "1" #v'
+        nodes = {name: {"use": "lod-skirt", "in": "land"}, "paint": PAINT}
+        exports = [{"in": name, "colour": "paint", "path": f"{stem}.{kind}"} for kind in ("glb", "obj")]
+        out = self.terrain(rough_land(3, 3), [*exports, {"path": "plain.glb"}], nodes=nodes)
+        self.assertEqual(Glb(out / f"{stem}.glb").json["nodes"][0]["name"], name)
+        self.assertEqual(Glb(out / "plain.glb").json["nodes"][0]["name"], "land")
+        obj = read_obj(out / f"{stem}.obj")
+        self.assertEqual(obj.rows("o"), [["höhe__1___b____v__s"]])
+        ((library,),) = obj.rows("mtllib")
         self.assertRegex(library, r"^höhe[\w]+\.mtl$")
         self.assertTrue((out / (out / library).read_text().split("map_Kd ")[1].strip()).is_file())
 

@@ -157,11 +157,14 @@ static tarn_status describe_scene(const tarn_call *call, const tarn_part *part, 
                                        [SCENE_WIND_COLOUR] = PATCH_WIND_COLOUR};
     const scene_params *params = call->params;
     const scene_job *plan = part->job->state;
+    /* Where the host has put a mesher in between, its name is the input's, a colon and its type. */
     const char *name = call->inputs[params->in]->name;
+    int length = (int)strcspn(name, ":");
     *content = (scene){
         .params = params,
         .job = part->job,
-        .name = params->tile ? scene_text(call, "%s_x%d_y%d", name, part->column, part->row) : name,
+        .name = params->tile ? scene_text(call, "%.*s_x%d_y%d", length, name, part->column, part->row)
+                             : scene_text(call, "%.*s", length, name),
         .is_plant = is_plant(call),
     };
     if (!content->name) {
