@@ -172,6 +172,15 @@ class Units(DemTest):
                 heights[5:-5, 5:-5], self.warp_like(self.folder / "a.tif", ours)[5:-5, 5:-5], atol=0.02
             )
 
+    def test_a_reprojected_map_is_named_truly_or_not_at_all(self):
+        write_grid(self.folder / "a.tif", tilted(20, 10), [7.5, 0.001, 0, 46, 0, -0.001], 4326)
+        ours = self.convert(dem("a.tif"), "a.asc", "b.bt", "c.hfz")[2]
+        written = [gdal.Open(str(self.folder / "out" / name)) for name in ("a.asc", "b.bt", "c.hfz")]
+        for dataset in written[:2]:
+            self.assertEqual(dataset.GetSpatialRef().ExportToProj4(), ours.GetSpatialRef().ExportToProj4())
+        self.assertIsNone(written[2].GetSpatialRef())
+        self.assertIn("a .hfz cannot name", self.warnings)
+
 
 class Voids(DemTest):
     def test_no_form_of_nodata_enters_the_heights(self):

@@ -26,6 +26,28 @@ def grey_png(width, height, bits, rows, extra=b""):
     return b"\x89PNG\r\n\x1a\n" + header + extra + body + chunk(b"IEND", b"")
 
 
+def plain_exr(planes, west, north):
+    """An uncompressed EXR of named planes, each of halves or floats."""
+
+    def attribute(name, kind, body):
+        return name + b"\0" + kind + b"\0" + struct.pack("<i", len(body)) + body
+
+    names = sorted(planes)
+    height, width = planes[names[0]].shape
+    channels = [name.encode() + struct.pack("<x4i", planes[name].itemsize // 2, 0, 1, 1) for name in names]
+    window = struct.pack("<4i", west, north, west + width - 1, north + height - 1)
+    head = struct.pack("<2i", 20000630, 2) + attribute(b"channels", b"chlist", b"".join(channels) + b"\0")
+    head += attribute(b"compression", b"compression", b"\0") + attribute(b"lineOrder", b"lineOrder", b"\0")
+    head += attribute(b"dataWindow", b"box2i", window) + attribute(b"displayWindow", b"box2i", window)
+    head += attribute(b"pixelAspectRatio", b"float", struct.pack("<f", 1))
+    head += attribute(b"screenWindowCenter", b"v2f", bytes(8))
+    head += attribute(b"screenWindowWidth", b"float", struct.pack("<f", 1)) + b"\0"
+    rows = [b"".join(planes[name][y].tobytes() for name in names) for y in range(height)]
+    offsets = len(head) + 8 * height + (8 + len(rows[0])) * np.arange(height)
+    body = b"".join(struct.pack("<2i", north + y, len(row)) + row for y, row in enumerate(rows))
+    return head + offsets.astype("<u8").tobytes() + body
+
+
 class Reading(RasterTest):
     def test_raw_files_in_either_order(self):
         for size in AWKWARD_SIZES:
@@ -111,6 +133,23 @@ class Reading(RasterTest):
             assert_array_equal(values, light)
         (made / "cut.exr").write_bytes((made / "y.exr").read_bytes()[:3000])
         self.assertIn("cut.exr", self.refusal(image(made / "cut.exr"), status=1))
+
+    @needs_exr_tools
+    def test_exr_of_halves_and_with_other_channels(self):
+        random = np.random.default_rng(3)
+        nodes, expected = {}, {}
+        for names in ("Y", "AY", "BGR", "ABGR", "BGRZ", "ABGRZ", "XYZ"):
+            for kind in ("f2", "f4"):
+                planes = {name: random.integers(0, 2000, (21, 37)).astype("<" + kind) for name in names}
+                rows, tiles = (self.folder / f"{form}_{names}_{kind}.exr" for form in ("rows", "tiles"))
+                rows.write_bytes(plain_exr(planes, -3, 5))
+                subprocess.run(["exrmaketiled", "-t", "16", "16", "-z", "zip", rows, tiles], check=True)
+                for path in (rows, tiles):
+                    nodes[path.stem] = image(path)
+                    expected[path.stem] = planes.get("R", planes.get("Y"))
+        for name, values in self.import_all(nodes, (37, 21)).items():
+            with self.subTest(name):
+                assert_array_equal(values, expected[name])
 
 
 class Resampling(RasterTest):

@@ -83,14 +83,33 @@ static tarn_status begin(const tarn_call *call, tarn_export *job)
     return raster_plan_tiles(call, job, node->path, node->tile, node->overlap);
 }
 
+/* HF2 knows UTM zones and EPSG codes. Of any other map GDAL keeps the datum, which then reads as degrees. */
+static bool can_name_map(const tarn_call *call, const char *crs)
+{
+    if (format_of(call) != HFZ) {
+        return true;
+    }
+    OGRSpatialReferenceH system = OSRNewSpatialReference(NULL);
+    OSRSetFromUserInput(system, crs);
+    bool known = OSRGetUTMZone(system, NULL) != 0 || OSRGetAuthorityCode(system, NULL);
+    OSRDestroySpatialReference(system);
+    if (!known) {
+        tarn_warn(call,
+                  "a .hfz cannot name this terrain's coordinate system; to keep it, use .tif, .asc or .bt");
+    }
+    return known;
+}
+
 /* GDAL places a grid by the outer corner of its first cell, and Tarn's samples are the cells' centres. */
-static bool place_on_earth(GDALDatasetH dataset, const tarn_world *world, tarn_region region)
+static bool place_on_earth(const tarn_call *call, GDALDatasetH dataset, const tarn_world *world,
+                           tarn_region region)
 {
     double cell = world->cell;
     double transform[6] = {world->easting + ((double)region.x - 0.5) * cell,  cell, 0,
                            world->northing - ((double)region.y - 0.5) * cell, 0,    -cell};
     return GDALSetGeoTransform(dataset, transform) == CE_None &&
-           (!world->crs || GDALSetProjection(dataset, world->crs) == CE_None);
+           (!world->crs || !can_name_map(call, world->crs) ||
+            GDALSetProjection(dataset, world->crs) == CE_None);
 }
 
 static tarn_status create_dataset(const tarn_call *call, const tarn_part *part, gis_part *out)
@@ -102,7 +121,7 @@ static tarn_status create_dataset(const tarn_call *call, const tarn_part *part, 
         GDALCreate(GDALGetDriverByName(streamed ? "GTiff" : "MEM"), name, part->region.width,
                    part->region.height, 1, GDT_Float32, streamed ? (char **)formats[GEOTIFF].options : NULL);
     CPLFree(name);
-    if (!out->dataset || !place_on_earth(out->dataset, part->job->world, part->region)) {
+    if (!out->dataset || !place_on_earth(call, out->dataset, part->job->world, part->region)) {
         return gdal_fail(call, "write", node->path);
     }
     if (call->inputs[node->in]->meaning == TARN_HEIGHT) {

@@ -6,6 +6,7 @@
 #include <endian.h>
 #include <openexr.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { MAX_SIDE = 1 << 20 };
 
@@ -13,6 +14,7 @@ typedef struct exr_reader {
     exr_context_t context;
     exr_decode_pipeline_t pipeline;
     bool started;
+    float *planes; /* of the chunk last decoded */
     exr_attr_box2i_t window;
     const char *names[4]; /* of the channels to read, in the picture's order */
     picture *result;
@@ -105,34 +107,63 @@ static exr_result_t read_header(exr_reader *reader, const char *path)
     return choose_channels(reader);
 }
 
-/* Decodes the chunk whose north-west pixel is (x, y) of the picture. */
+/* Decodes every channel of a chunk into a plane of floats. Asked to skip one, OpenEXR 3.1 may write
+ * through a null pointer. */
+static exr_result_t decode_chunk(exr_reader *reader, const exr_chunk_info_t *chunk)
+{
+    exr_decode_pipeline_t *pipeline = &reader->pipeline;
+    EXR_TRY(reader->started ? exr_decoding_update(reader->context, 0, chunk, pipeline)
+                            : exr_decoding_initialize(reader->context, 0, chunk, pipeline));
+    reader->started = true;
+    size_t plane = (size_t)chunk->width * (size_t)chunk->height;
+    free(reader->planes);
+    reader->planes = calloc(plane * (size_t)pipeline->channel_count, sizeof(float));
+    if (!reader->planes) {
+        return EXR_ERR_OUT_OF_MEMORY;
+    }
+    for (int i = 0; i < pipeline->channel_count; i++) {
+        exr_coding_channel_info_t *channel = &pipeline->channels[i];
+        channel->decode_to_ptr = (uint8_t *)(reader->planes + (size_t)i * plane);
+        channel->user_data_type = EXR_PIXEL_FLOAT;
+        channel->user_bytes_per_element = sizeof(float);
+        channel->user_pixel_stride = sizeof(float);
+        channel->user_line_stride = channel->user_pixel_stride * chunk->width;
+    }
+    EXR_TRY(exr_decoding_choose_default_routines(reader->context, 0, pipeline));
+    return exr_decoding_run(reader->context, 0, pipeline);
+}
+
+static void copy_plane(const picture *shape, const exr_chunk_info_t *chunk, const float *plane, float *first)
+{
+    size_t step = (size_t)shape->channels;
+    for (int32_t y = 0; y < chunk->height; y++, first += step * (size_t)shape->width) {
+        for (size_t x = 0; x < (size_t)chunk->width; x++) {
+            first[x * step] = *plane++;
+        }
+    }
+}
+
+/* Reads the chunk whose north-west pixel is (x, y) of the picture. */
 static exr_result_t read_chunk(exr_reader *reader, const exr_chunk_info_t *chunk, int32_t x, int32_t y,
                                float *samples)
 {
     const picture *shape = reader->result;
-    exr_decode_pipeline_t *pipeline = &reader->pipeline;
-    if (chunk->width > shape->width - x || chunk->height > shape->height - y) {
+    if (chunk->width < 1 || chunk->height < 1 || chunk->width > shape->width - x ||
+        chunk->height > shape->height - y) {
         return reject(reader, "a chunk lies outside the picture");
     }
-    EXR_TRY(reader->started ? exr_decoding_update(reader->context, 0, chunk, pipeline)
-                            : exr_decoding_initialize(reader->context, 0, chunk, pipeline));
-    reader->started = true;
+    EXR_TRY(decode_chunk(reader, chunk));
     float *first = samples + ((size_t)y * (size_t)shape->width + (size_t)x) * (size_t)shape->channels;
-    for (int i = 0; i < pipeline->channel_count; i++) {
-        exr_coding_channel_info_t *channel = &pipeline->channels[i];
-        channel->decode_to_ptr = NULL;
-        channel->user_data_type = EXR_PIXEL_FLOAT;
-        channel->user_bytes_per_element = sizeof(float);
-        channel->user_pixel_stride = shape->channels * (int32_t)sizeof(float);
-        channel->user_line_stride = channel->user_pixel_stride * shape->width;
+    const float *plane = reader->planes;
+    for (int i = 0; i < reader->pipeline.channel_count; i++) {
         for (int32_t slot = 0; slot < shape->channels; slot++) {
-            if (strcmp(channel->channel_name, reader->names[slot]) == 0) {
-                channel->decode_to_ptr = (uint8_t *)(first + slot);
+            if (strcmp(reader->pipeline.channels[i].channel_name, reader->names[slot]) == 0) {
+                copy_plane(shape, chunk, plane, first + slot);
             }
         }
+        plane += (size_t)chunk->width * (size_t)chunk->height;
     }
-    EXR_TRY(exr_decoding_choose_default_routines(reader->context, 0, pipeline));
-    return exr_decoding_run(reader->context, 0, pipeline);
+    return EXR_ERR_SUCCESS;
 }
 
 static exr_result_t read_chunks(exr_reader *reader, float *samples)
@@ -166,6 +197,7 @@ tarn_status picture_read_exr(const tarn_call *call, bool load, picture *result)
         result->samples = (const uint8_t *)samples;
         code = samples ? read_chunks(&reader, samples) : EXR_ERR_OUT_OF_MEMORY;
     }
+    free(reader.planes);
     if (reader.started) {
         exr_decoding_destroy(reader.context, &reader.pipeline);
     }
