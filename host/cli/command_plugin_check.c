@@ -195,7 +195,8 @@ static int locate_plugin(plugin_check *self, const char *file)
     const char *slash = strrchr(file, '/');
     const char *base = slash ? slash + 1 : file;
     size_t length = strcspn(base, ".");
-    snprintf(self->folder, sizeof self->folder, "%.*s", slash ? (int)(base - file) : 1, slash ? file : ".");
+    snprintf(self->folder, sizeof self->folder, "%.*s", slash > file ? (int)(slash - file) : 1,
+             slash ? file : ".");
     if (!realpath(file, self->path)) {
         return report_usage("cannot read %s: %s", file, strerror(errno));
     }

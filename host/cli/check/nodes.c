@@ -413,7 +413,8 @@ verdict check_node(subject *self, tarn_host *host)
 {
     verdict result = try_config(self, host);
     self->wire_all = result == PASSED && has_optional_input(self->type->params);
-    tarn_graph *graph = self->wire_all ? trial_load(self, host, NULL) : NULL;
+    tarn_error error;
+    tarn_graph *graph = self->wire_all ? trial_load(self, host, &error) : NULL;
     if (graph) { /* some inputs exclude each other */
         tarn_graph_release(graph);
         result = try_config(self, host);

@@ -1,0 +1,5 @@
+// Hooks that do not compile.
+flaot self_glow(flaot amount)
+{
+    return amount;
+}

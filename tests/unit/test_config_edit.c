@@ -1,0 +1,98 @@
+/* Saving overrides into a config changes the values and nothing else. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <tarn/tarn.h>
+
+#include <cmocka.h>
+
+#define WITH(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+static char *edit(const char *text, const char *const *overrides, tarn_error *error)
+{
+    tarn_load_options options = {.size = sizeof options, .text = text, .overrides = overrides};
+    return tarn_config_edit(&options, error);
+}
+
+static void expect(const char *text, const char *const *overrides, const char *expected)
+{
+    tarn_error error = {0};
+    char *result = edit(text, overrides, &error);
+    assert_string_equal(result ? result : error.message, expected);
+    free(result);
+}
+
+static void a_value_changes_in_place(void **state)
+{
+    (void)state;
+    expect("# côte 🏔\nnodes:\n  land:  { use: perlin,   gain: 0.5 }  # soft\n", WITH("land.gain=0.4"),
+           "# côte 🏔\nnodes:\n  land:  { use: perlin,   gain: 0.4 }  # soft\n");
+    expect("seed: '1' # one\nworld:\n  size:\n  - 3 # east\n  - 4\n", WITH("seed=2", "world.size=[5, 4]"),
+           "seed: 2 # one\nworld:\n  size:\n  - 5 # east\n  - 4\n");
+    expect("seed: 1   # as it was\n", WITH("seed=1"), "seed: 1   # as it was\n");
+}
+
+static void a_new_key_follows_the_style_of_its_map(void **state)
+{
+    (void)state;
+    expect(
+        "nodes:\n  a: { use: x }\n  b:\n    use: y # why\n\n  # next\n  c: {}\n",
+        WITH("a.n=1", "b.n=2", "c.n=3", "c.m=4"),
+        "nodes:\n  a: { use: x, n: 1 }\n  b:\n    use: y # why\n    n: 2\n\n  # next\n  c: {n: 3, m: 4}\n");
+    expect("view:\n- use: fog", WITH("fog.colour=#102030", "view.1={use: sky}", "world.cell=2"),
+           "view:\n- use: fog\n  colour: \"#102030\"\n- { use: sky }\nworld: { cell: 2 }");
+    expect("world: {\n  cell: 1, # m\n}\n", WITH("world.size=9"), "world: {\n  cell: 1, size: 9, # m\n}\n");
+}
+
+static void a_value_may_change_its_form(void **state)
+{
+    (void)state;
+    expect("world:\n  size:\n  - 3\n  - 4\n  cell: 1\n", WITH("world.size=9"),
+           "world:\n  size:\n    9\n  cell: 1\n");
+    expect("world: # later\nseed: 1\n", WITH("world.size=[1,2]"),
+           "world: { size: [1, 2] } # later\nseed: 1\n");
+    expect("world:\n  crs: |\n    long\nseed: 1\n", WITH("world.crs=EPSG:1", "world.cell=2"),
+           "world:\n  crs: \"EPSG:1\"\n  cell: 2\nseed: 1\n");
+}
+
+static void line_ends_and_the_byte_order_mark_stay(void **state)
+{
+    (void)state;
+    expect("\xEF\xBB\xBFworld:\r\n  cell: 1\r\n", WITH("world.size=3", "seed=4"),
+           "\xEF\xBB\xBFworld:\r\n  cell: 1\r\n  size: 3\r\nseed: 4\r\n");
+}
+
+static void a_change_to_the_default_view_writes_that_out(void **state)
+{
+    (void)state;
+    expect("seed: 1\n", WITH("fog.density=2"),
+           "seed: 1\nview:\n  - { use: terrain }\n  - { use: sky }\n  - { use: fog, density: 2 }\n");
+}
+
+static void aliases_keep_their_values(void **state)
+{
+    (void)state;
+    static const char SHARED[] = "nodes:\n  a: &a { n: &n 1 }\n  b: { <<: *a }\n  c: *a\n  d: { m: *n }\n";
+    expect(SHARED, WITH("b.n=2", "c.n=3", "d.m=4"),
+           "nodes:\n  a: &a { n: &n 1 }\n  b: { <<: *a, n: 2 }\n  c: { <<: *a, n: 3 }\n  d: { m: 4 }\n");
+    expect(SHARED, WITH("a.n=2"),
+           "nodes:\n  a: &a { n: &n 2 }\n  b: { <<: *a, n: 1 }\n  c: { <<: *a, n: 1 }\n  d: { m: 1 }\n");
+
+    tarn_error error;
+    assert_null(edit(SHARED, WITH("nodes.a={k: 1}"), &error));
+    assert_int_equal(error.status, TARN_BAD_CONFIG);
+    assert_non_null(strstr(error.message, "anchor"));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_value_changes_in_place),
+        cmocka_unit_test(a_new_key_follows_the_style_of_its_map),
+        cmocka_unit_test(a_value_may_change_its_form),
+        cmocka_unit_test(line_ends_and_the_byte_order_mark_stay),
+        cmocka_unit_test(a_change_to_the_default_view_writes_that_out),
+        cmocka_unit_test(aliases_keep_their_values),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
