@@ -1,0 +1,21 @@
+# Each fuzz_*.c is a libFuzzer target. They need a build of their own:
+#
+#     CC=clang cmake -S . -B build/fuzz -DTARN_FUZZ=ON -DTARN_SANITIZE=address,undefined -DTARN_GL=OFF
+#     cmake --build build/fuzz
+#     mkdir -p build/fuzz/corpus
+#     build/fuzz/tests/bin/fuzz_config -dict=tests/fuzz/config.dict -max_total_time=600 build/fuzz/corpus configs
+option(TARN_FUZZ "Build the libFuzzer targets, with clang" OFF)
+if(NOT TARN_FUZZ)
+  return()
+endif()
+
+target_compile_options(tarn_library PRIVATE -fsanitize=fuzzer-no-link)
+file(GLOB sources CONFIGURE_DEPENDS fuzz_*.c)
+foreach(source IN LISTS sources)
+  get_filename_component(name "${source}" NAME_WE)
+  add_executable(${name} "${source}")
+  target_compile_options(${name} PRIVATE -fsanitize=fuzzer)
+  target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  target_link_libraries(${name} PRIVATE Tarn::tarn)
+  target_compile_definitions(${name} PRIVATE TEST_PLUGINS="${PROJECT_BINARY_DIR}/tests/plugins")
+endforeach()
