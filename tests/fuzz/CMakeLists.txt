@@ -19,3 +19,10 @@ foreach(source IN LISTS sources)
   target_link_libraries(${name} PRIVATE Tarn::tarn)
   target_compile_definitions(${name} PRIVATE TEST_PLUGINS="${PROJECT_BINARY_DIR}/tests/plugins")
 endforeach()
+
+# These two build the plugins' own sources, so that the fuzzer sees their branches.
+set(png "${PROJECT_SOURCE_DIR}/plugins/common/png")
+pkg_check_modules(libdeflate REQUIRED IMPORTED_TARGET libdeflate)
+target_sources(fuzz_deflate PRIVATE "${png}/deflate.c" "${png}/huffman.c")
+target_link_libraries(fuzz_deflate PRIVATE PkgConfig::libdeflate)
+target_sources(fuzz_ascii_grid PRIVATE "${PROJECT_SOURCE_DIR}/plugins/generators/dem/ascii_check.c")
