@@ -22,14 +22,19 @@ layout(std140, binding = 0) uniform tarn_frame_block {
     vec2 tarn_relief;        // the low and the high ground of the world, in metres
     vec2 tarn_jitter;        // this frame's shift of the picture in clip space
     float tarn_near;
-    int tarn_debug;
+    float tarn_sea_level;    // far below any ground when there is no sea
 
     // The rest belongs to the other files of this folder.
     mat4 tarn_previous_clip;
     mat4 tarn_cascade_clip[3];
     vec4 tarn_cascade_texel;   // metres, and in w the count
     vec4 tarn_detail;          // ranges in samples of chunks and pages, the eye's lift, the top level
+    float tarn_ceiling;        // the height of the highest ground
+    float tarn_sky_distance;
+    float tarn_history_share;  // of the earlier frames in this one; negative if nothing has moved
+    int tarn_debug;
     vec4 tarn_level_origin[25]; // the eye in samples from the corner of each level's table: pages, chunks
+    vec4 tarn_ambient[3];      // red, green and blue light from the sky, each to dot with vec4(normal, 1)
 };
 
 // A position in the world, less a multiple of `period` metres, which is a power of two. Patterns that

@@ -51,29 +51,52 @@ vec4 tarn_page_read(sampler2DArray field, tarn_page page)
     return textureLod(field, vec3((page.texel.xy + 0.5) / (TARN_PAGE + 1.0), page.texel.z), 0.0);
 }
 
-// The normal from central differences; and in w, how hollow the ground is, from -1 (a crest) to 1.
-vec4 tarn_page_normal(tarn_page page)
+// The two pages that a place lies between, so that nothing changes at once when the level does.
+struct tarn_pages {
+    tarn_page fine, coarse;
+    float blend;
+};
+
+tarn_pages tarn_pages_at(vec2 place)
 {
-    vec3 stored = tarn_page_read(tarn_normals, page).xyz * 2.0 - 1.0;
+    float level = tarn_page_level(place);
+    tarn_page fine = tarn_page_at(place, int(level));
+    float blend = smoothstep(0.55, 1.0, fract(level));
+    return tarn_pages(fine, blend > 0.0 ? tarn_page_at(place, int(level) + 1) : fine, blend);
+}
+
+vec4 tarn_page_read(sampler2DArray field, tarn_pages pages)
+{
+    vec4 value = tarn_page_read(field, pages.fine);
+    if (pages.blend > 0.0) {
+        value = mix(value, tarn_page_read(field, pages.coarse), pages.blend);
+    }
+    return value;
+}
+
+// The normal from central differences; and in w, how hollow the ground is, from -1 (a crest) to 1.
+vec4 tarn_page_normal(tarn_pages pages)
+{
+    vec3 stored = tarn_page_read(tarn_normals, pages).xyz * 2.0 - 1.0;
     return vec4(stored.x, sqrt(max(1.0 - dot(stored.xy, stored.xy), 1e-4)), stored.y, stored.z);
 }
 
 vec3 tarn_ground_normal(vec2 place)
 {
-    return tarn_page_normal(tarn_page_at(place)).xyz;
+    return tarn_page_normal(tarn_pages_at(place)).xyz;
 }
 
 // How far a vertex on that level has moved to where the next coarser level has it, from 0 to 1.
 float tarn_morph(vec2 place, int level)
 {
     float share = tarn_detail_distance(place) / (tarn_detail.x * tarn_cell * float(1 << level));
-    return clamp((share - 0.72) / 0.26, 0.0, 1.0);
+    return level < int(tarn_detail.w) ? clamp((share - 0.72) / 0.26, 0.0, 1.0) : 0.0;
 }
 
-// The level of the chunk that is drawn at a place.
+// The level whose shape the ground has at a place: that of its chunk, or one that it has morphed into.
 int tarn_chunk_level(vec2 place)
 {
-    float finest = log2(tarn_detail_distance(place) / ((tarn_detail.x + 3.0 * TARN_CHUNK) * tarn_cell)) + 1.0;
+    float finest = log2(tarn_detail_distance(place) / (tarn_detail.x * tarn_cell)) + 1.0;
     int level = int(clamp(finest, 0.0, tarn_detail.w));
     vec2 point = (place / (tarn_cell * float(1 << level)) + tarn_level_origin[level].zw) / TARN_CHUNK;
     return int(texelFetch(tarn_chunk_table, ivec3(clamp(ivec2(point), 0, TARN_TABLE_SIDE - 1), level), 0).x);
@@ -95,5 +118,6 @@ float tarn_ground_height(vec2 place)
 {
     int level = tarn_chunk_level(place);
     float fine = tarn_level_height(place, level);
-    return mix(fine, tarn_level_height(place, level + 1), tarn_morph(place, level)) - tarn_altitude;
+    float morph = tarn_morph(place, level);
+    return (morph > 0.0 ? mix(fine, tarn_level_height(place, level + 1), morph) : fine) - tarn_altitude;
 }

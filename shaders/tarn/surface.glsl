@@ -12,13 +12,14 @@ struct tarn_surface {
     // The host fills these for hooks.
     float sun;       // the share of sunlight that reaches it
     float footprint; // metres across the pixel
+    float hollow;    // of the ground: from -1 on a crest to 1 in a gully
     bool ground;     // it is the ground, rather than something drawn on it
 };
 
 // Matt, open to the sky, and giving off nothing.
 tarn_surface tarn_plain_surface(vec3 position, vec3 normal, vec3 albedo)
 {
-    return tarn_surface(position, normal, albedo, 0.9, 0.0, 1.0, 0.0, 1.0, 0.0, false);
+    return tarn_surface(position, normal, albedo, 0.9, 0.0, 1.0, 0.0, 1.0, 0.0, 0.0, false);
 }
 
 // Never 0 in y, which is how the ground and the sky are left.

@@ -28,7 +28,7 @@ typedef struct tarn_camera {
     double fov;         /* degrees from the top of the picture to the bottom */
 } tarn_camera;
 
-/* What holds for a whole frame. A renderer's `update` may change the light. */
+/* What holds for a whole frame. A renderer's `update` may change what follows `frustum`. */
 typedef struct tarn_frame {
     size_t size;
     tarn_camera camera;
@@ -40,6 +40,7 @@ typedef struct tarn_frame {
     float sun_direction[3]; /* toward the sun, unit length */
     float sun_colour[3];    /* linear; what a white surface that faces the sun gives back */
     float exposure;         /* multiplies the picture before tone mapping */
+    float sea_level;        /* metres; far below any ground when there is no sea */
 } tarn_frame;
 
 typedef enum tarn_pass_kind {
@@ -95,8 +96,9 @@ typedef struct tarn_view_services {
                         const tarn_table **table);
     void (*drop)(tarn_view *view, tarn_fetch *fetch);
     bool (*may_upload)(tarn_view *view, size_t bytes);
-    tarn_status (*compute)(tarn_view *view, tarn_input input, tarn_region region, uint32_t buffer,
-                           bool *done);
+    tarn_status (*compute)(tarn_view *view, tarn_input input, const tarn_field *places,
+                           const tarn_field *result, bool *done);
+    bool (*is_animated)(tarn_view *view, tarn_input input);
 } tarn_view_services;
 
 /* One entry of the view list, from `start` until `stop`. */
@@ -176,8 +178,9 @@ static inline tarn_status tarn_view_map(tarn_view *view, const char *name, tarn_
     return view->host->map(view, name, input, first_channel);
 }
 
-/* For `update`. Makes a mesher's output the scene's one ground, out to `distance` metres, or with 0 as
- * far as suits the world. The host streams its chunks, and the heights behind them. */
+/* For `start`. Makes a mesher's output the scene's one ground, out to `distance` metres, or with 0 as far
+ * as suits the world. The host streams its chunks and the heights behind them. `update` may call it again
+ * with another distance. */
 static inline tarn_status tarn_view_set_ground(tarn_view *view, tarn_input mesh, double distance)
 {
     return view->host->set_ground(view, mesh, distance);
@@ -200,7 +203,7 @@ static inline tarn_status tarn_view_ground_height(tarn_view *view, double east, 
 
 /* Starts computing and returns at once; NULL means no memory. `priority` is the distance from the eye
  * in metres. `digest`, if given, runs on a worker with the result, without GL: the place to repack it.
- * It may still be running after tarn_view_drop, so `user` must last until it has run or until `stop`. */
+ * It never runs after tarn_view_drop has returned. An animated input is taken at the frame's time. */
 static inline tarn_fetch *tarn_view_fetch(tarn_view *view, tarn_input input, tarn_region region,
                                           double priority, tarn_digest digest, void *user)
 {
@@ -215,10 +218,16 @@ static inline tarn_status tarn_view_poll(tarn_view *view, tarn_fetch *fetch, dou
     return view->host->poll(view, fetch, priority, field, table);
 }
 
-/* Cancels a fetch or frees its result, without blocking. */
+/* Cancels a fetch or frees its result. It waits only for a digest that has begun. */
 static inline void tarn_view_drop(tarn_view *view, tarn_fetch *fetch)
 {
     view->host->drop(view, fetch);
+}
+
+/* Whether an input follows the scene's clock, so that what was fetched goes stale. */
+static inline bool tarn_view_is_animated(tarn_view *view, tarn_input input)
+{
+    return view->host->is_animated(view, input);
 }
 
 /* Takes bytes from the frame's upload budget. If it says no, try again in the next frame. */
@@ -227,12 +236,12 @@ static inline bool tarn_view_may_upload(tarn_view *view, size_t bytes)
     return view->host->may_upload(view, bytes);
 }
 
-/* Computes a region of an input now, on this context, into a GL buffer of floats: rows from the north,
- * a channel after another. `done` is false if some node upstream cannot run on the GPU: fetch instead. */
-static inline tarn_status tarn_view_compute(tarn_view *view, tarn_input input, tarn_region region,
-                                            uint32_t buffer, bool *done)
+/* Evaluates an input now, on this context, as tarn_sample does. Both fields lie in GL buffers. `done` is
+ * false if some node upstream is not a point node that runs on a GPU: fetch instead. */
+static inline tarn_status tarn_view_compute(tarn_view *view, tarn_input input, const tarn_field *places,
+                                            const tarn_field *result, bool *done)
 {
-    return view->host->compute(view, input, region, buffer, done);
+    return view->host->compute(view, input, places, result, done);
 }
 
 /* ---- GL for exporters ---- */

@@ -1,0 +1,256 @@
+/* The life of a ground, its survey, and the geometry that its pages and chunks share. */
+#include "render/ground.h"
+
+#include "render/report.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { SURVEY_SAMPLES = 128 };
+#define SURVEY_METRES 8000.0 /* the least that is surveyed, so that a small world has typical relief */
+#define LIFT_SHARE 0.7       /* of the eye's height, since ground nearby may be higher than that below */
+
+static double spacing_of(const ground_view *view, int32_t level)
+{
+    return view->cell * (double)((int64_t)1 << level);
+}
+
+square square_of(const ground_view *view, int32_t cells, int32_t level, int64_t x, int64_t y)
+{
+    double side = cells * spacing_of(view, level);
+    return (square){(double)x * side - view->eye[0], (double)y * side - view->eye[2], side};
+}
+
+double square_distance(square area)
+{
+    double east = area.west > 0 ? area.west : area.west + area.side < 0 ? area.west + area.side : 0;
+    double south = area.north > 0 ? area.north : area.north + area.side < 0 ? area.north + area.side : 0;
+    return sqrt(east * east + south * south);
+}
+
+bool square_in_range(const ground_view *view, square area, int32_t level, double range)
+{
+    double distance = square_distance(area);
+    double reach = range * spacing_of(view, level);
+    return distance < view->far &&
+           (level == view->top || distance * distance + view->lift * view->lift < reach * reach);
+}
+
+bool square_in_frustum(const ground_view *view, square area, double low, double high)
+{
+    for (int side = 0; side < 6; side++) {
+        const float *plane = view->frustum[side];
+        double east = area.west + (plane[0] > 0 ? area.side : 0);
+        double up = (plane[1] > 0 ? high : low) - view->eye[1];
+        double south = area.north + (plane[2] > 0 ? area.side : 0);
+        if (plane[0] * east + plane[1] * up + plane[2] * south + plane[3] < 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The measure is how many of its own samples away a tile is, which is how little it adds to the picture.
+ * Renderers' fetches give metres, which fall in among these. */
+double square_priority(const ground_view *view, square area, int32_t level, bool seen)
+{
+    double samples = (square_distance(area) + view->lift) / spacing_of(view, level);
+    return (samples + 8.0 * (view->top - level)) * (seen ? 1 : 4);
+}
+
+int64_t eye_tile(const ground_view *view, int axis, int32_t cells, int32_t level)
+{
+    return (int64_t)floor(view->eye[axis] / (cells * spacing_of(view, level)));
+}
+
+/* ---- The survey ---- */
+
+typedef struct {
+    double cell;
+    survey result;
+} survey_job;
+
+static tarn_status digest_survey(void *data, const tarn_request *request, tarn_error *error)
+{
+    (void)error;
+    survey_job *work = data;
+    survey *result = &work->result;
+    *result = (survey){.low = INFINITY, .high = -INFINITY, .peak = {0, -INFINITY, 0}};
+    for (size_t want = 0; want < 2; want++) {
+        const tarn_field *field = tarn_request_field(request, want);
+        tarn_region region = field->region;
+        for (int64_t y = region.y; y < region.y + region.height; y++) {
+            for (int64_t x = region.x; x < region.x + region.width; x++) {
+                double height = *tarn_field_at(field, 0, x, y);
+                result->low = fmin(result->low, height);
+                result->high = fmax(result->high, height);
+                result->mean += want == 0 ? height / (double)tarn_region_samples(region) : 0;
+                if (want == 0 && height > result->peak[1]) {
+                    result->peak[0] = ldexp((double)x, region.level) * work->cell;
+                    result->peak[1] = height;
+                    result->peak[2] = ldexp((double)y, region.level) * work->cell;
+                }
+            }
+        }
+    }
+    return TARN_OK;
+}
+
+static tarn_region coarse_enough(tarn_region region)
+{
+    int32_t level = 0;
+    while (level < TARN_MAX_LEVEL && (region.width > region.height ? region.width : region.height) >> level > SURVEY_SAMPLES) {
+        level++;
+    }
+    return tarn_region_coarsen(region, level);
+}
+
+static job *start_survey(const ground *self, tarn_error *error)
+{
+    const tarn_world *world = tarn_graph_world(self->graph);
+    double shortfall = SURVEY_METRES / world->cell - fmax(world->region.width, world->region.height);
+    tarn_region around = tarn_region_grow(world->region, (int32_t)fmin(fmax(shortfall / 2, 0), 1 << 20));
+    tarn_want wants[] = {{self->plan.heights, coarse_enough(world->region)},
+                         {self->plan.heights, coarse_enough(around)}};
+    survey_job *work = malloc(sizeof *work);
+    if (!work) {
+        report_no_memory(error);
+        return NULL;
+    }
+    work->cell = world->cell;
+    job_options options = {.wants = wants, .want_count = 2, .digest = digest_survey, .data = work};
+    return job_start(self->graph, &options, error);
+}
+
+tarn_status ground_wait_for_survey(ground *self, tarn_error *error)
+{
+    if (self->surveying) {
+        if (job_wait(self->surveying, &self->failure) == TARN_OK) {
+            self->survey = ((const survey_job *)job_data(self->surveying))->result;
+        }
+        job_drop(self->surveying);
+        self->surveying = NULL;
+    }
+    return self->failure.status == TARN_OK ? TARN_OK
+                                           : report(error, self->failure.status, "%s", self->failure.message);
+}
+
+/* ---- Life ---- */
+
+ground *ground_create(tarn_graph *graph, const ground_plan *plan, tarn_error *error)
+{
+    ground *self = calloc(1, sizeof *self);
+    if (!self) {
+        report_no_memory(error);
+        return NULL;
+    }
+    self->graph = tarn_graph_retain(graph);
+    self->plan = *plan;
+    self->born = clock_seconds();
+    self->view.cell = tarn_graph_world(graph)->cell;
+    self->pages = pages_create(self);
+    self->chunks = chunks_create(self);
+    if (self->pages && self->chunks) {
+        self->surveying = start_survey(self, error);
+    } else {
+        report_no_memory(error);
+    }
+    if (!self->surveying) {
+        ground_destroy(self);
+        return NULL;
+    }
+    return self;
+}
+
+void ground_destroy(ground *self)
+{
+    if (!self) {
+        return;
+    }
+    job_drop(self->surveying);
+    chunks_destroy(self->chunks);
+    pages_destroy(self->pages);
+    tarn_graph_release(self->graph);
+    free(self);
+}
+
+bool same_output(const tarn_graph *own_graph, tarn_output own, const tarn_graph *graph, tarn_output other)
+{
+    tarn_key first = tarn_graph_node(own_graph, own.node)->key;
+    tarn_key second = tarn_graph_node(graph, other.node)->key;
+    return first.low == second.low && first.high == second.high && own.port == other.port;
+}
+
+bool ground_adopt(ground *self, tarn_graph *graph, const ground_plan *plan)
+{
+    const tarn_world *before = tarn_graph_world(self->graph);
+    const tarn_world *after = tarn_graph_world(graph);
+    bool same = self->failure.status == TARN_OK && before->cell == after->cell &&
+                before->region.x == after->region.x && before->region.y == after->region.y &&
+                before->region.width == after->region.width && before->region.height == after->region.height &&
+                self->plan.drape_count == plan->drape_count && same_output(self->graph, self->plan.mesh, graph, plan->mesh);
+    for (int32_t i = 0; same && i < plan->drape_count; i++) {
+        same = self->plan.drapes[i].first_channel == plan->drapes[i].first_channel &&
+               same_output(self->graph, self->plan.drapes[i].output, graph, plan->drapes[i].output);
+    }
+    if (same) {
+        tarn_graph_retain(graph);
+        tarn_graph_release(self->graph);
+        self->graph = graph;
+        self->plan = *plan;
+    }
+    return same;
+}
+
+/* ---- Streaming ---- */
+
+static void settle_view(ground *self, const ground_view *given)
+{
+    ground_view *view = &self->view;
+    double cell = view->cell;
+    *view = *given;
+    view->cell = cell;
+    view->top = 0;
+    while (view->top < TARN_MAX_LEVEL - 2 && view->chunk_range * spacing_of(view, view->top) < view->far) {
+        view->top++;
+    }
+    view->far = fmin(view->far, view->chunk_range * spacing_of(view, view->top));
+    double below = self->survey.mean;
+    pages_rough_height(self->pages, view->eye[0], view->eye[2], &below);
+    view->lift = LIFT_SHARE * fmax(view->eye[1] - below, 0);
+}
+
+tarn_status ground_stream(ground *self, const ground_view *view, budget *allowed, tarn_error *error)
+{
+    if (self->surveying && job_finished(self->surveying)) {
+        ground_wait_for_survey(self, NULL);
+    }
+    settle_view(self, view);
+    pages_choose(self->pages);
+    chunks_choose(self->chunks);
+
+    /* Each kind gets half of the time, so that neither starves the other. */
+    double deadline = allowed->deadline;
+    allowed->deadline = (clock_seconds() + deadline) / 2;
+    if (self->failure.status == TARN_OK) {
+        self->failure.status = pages_stream(self->pages, allowed, &self->failure);
+    }
+    allowed->deadline = deadline;
+    if (self->failure.status == TARN_OK) {
+        self->failure.status = chunks_stream(self->chunks, allowed, &self->failure);
+    }
+    return self->failure.status == TARN_OK ? TARN_OK
+                                           : report(error, self->failure.status, "%s", self->failure.message);
+}
+
+uint64_t ground_missing(const ground *self, int32_t leeway)
+{
+    const tile_set *blocks = chunks_tiles(self->chunks);
+    int32_t finest = self->view.top;
+    for (int32_t i = 0; i < blocks->wanted_count; i++) {
+        finest = blocks->wanted[i]->level < finest ? blocks->wanted[i]->level : finest;
+    }
+    int32_t level = leeway == 0 ? 0 : finest + leeway < self->view.top ? finest + leeway : self->view.top;
+    bool unstarted = self->surveying || blocks->round == 0;
+    return unstarted + tiles_missing(blocks, level) + tiles_missing(pages_tiles(self->pages), level);
+}

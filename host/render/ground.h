@@ -1,0 +1,122 @@
+/* The ground of one graph, streamed around the eye. It has two parts, each in rings that double in
+ * coarseness: chunks of the mesher's triangles, and pages of heights, normals and draped fields, which
+ * reach several times farther on each level and so shade the mesh more finely than it is cut. */
+#ifndef TARN_RENDER_GROUND_H
+#define TARN_RENDER_GROUND_H
+
+#include "render/tiles.h"
+#include "render/values.h"
+
+#include <tarn/gl.h>
+
+/* In cells a side, as in shaders/tarn/ground.glsl. A block is the four chunks that replace a coarser one. */
+enum { PAGE_CELLS = 128, CHUNK_CELLS = 32, BLOCK_CELLS = 2 * CHUNK_CELLS, MAX_DRAPES = 12 };
+
+/* Up to four channels of a field, streamed with the pages for a renderer's sampler. */
+typedef struct drape {
+    int32_t owner;
+    char name[MAX_VALUE_NAME];
+    tarn_output output;
+    int32_t first_channel;
+} drape;
+
+typedef struct ground_plan {
+    tarn_output mesh, heights;
+    drape drapes[MAX_DRAPES];
+    int32_t drape_count;
+} ground_plan;
+
+/* Where the ground is seen from, and how finely. */
+typedef struct ground_view {
+    double eye[3];
+    float frustum[6][4];
+    double far;                     /* metres along the ground */
+    double chunk_range, page_range; /* a level is used out to this many of its samples */
+    bool skirts;
+    /* ground_stream works these out. */
+    double cell;
+    double lift; /* metres that stand for the eye's height in distances */
+    int32_t top; /* the coarsest level */
+} ground_view;
+
+/* A coarse look at the whole world. */
+typedef struct survey {
+    double low, high; /* of the world, or of the land around it if it is small */
+    double mean;      /* this and the next are of the world alone */
+    double peak[3];
+} survey;
+
+typedef struct pages pages;
+typedef struct chunks chunks;
+
+typedef struct ground {
+    tarn_graph *graph;
+    ground_plan plan;
+    ground_view view;
+    pages *pages;
+    chunks *chunks;
+    job *surveying;
+    survey survey;
+    double born; /* on clock_seconds */
+    tarn_error failure; /* once something has failed, streaming stops */
+} ground;
+
+/* Whether two graphs' outputs hold the same. */
+bool same_output(const tarn_graph *own_graph, tarn_output own, const tarn_graph *graph, tarn_output other);
+
+ground *ground_create(tarn_graph *graph, const ground_plan *plan, tarn_error *error);
+void ground_destroy(ground *self);
+/* If the plan gives the same ground in that graph, goes over to it and returns true. */
+bool ground_adopt(ground *self, tarn_graph *graph, const ground_plan *plan);
+tarn_status ground_wait_for_survey(ground *self, tarn_error *error);
+tarn_status ground_stream(ground *self, const ground_view *view, budget *allowed, tarn_error *error);
+/* Tiles that the view lacks, not counting the `leeway` finest levels that it wants. */
+uint64_t ground_missing(const ground *self, int32_t leeway);
+
+/* ---- Geometry that pages and chunks share ---- */
+
+/* A tile's square, in metres from the eye. */
+typedef struct square {
+    double west, north, side;
+} square;
+
+square square_of(const ground_view *view, int32_t cells, int32_t level, int64_t x, int64_t y);
+/* Metres along the ground to its nearest point. */
+double square_distance(square area);
+/* Whether it lies within the far distance, and within `range` samples of that level, the lift included. */
+bool square_in_range(const ground_view *view, square area, int32_t level, double range);
+bool square_in_frustum(const ground_view *view, square area, double low, double high);
+/* Coarse before fine and near before far; what is out of sight comes later. */
+double square_priority(const ground_view *view, square area, int32_t level, bool seen);
+/* The tile under the eye, along axis 0 (east) or 2 (south). */
+int64_t eye_tile(const ground_view *view, int axis, int32_t cells, int32_t level);
+
+/* ---- pages.c ---- */
+
+pages *pages_create(const ground *owner);
+void pages_destroy(pages *self);
+tile_set *pages_tiles(pages *self);
+void pages_choose(pages *self);
+/* Wants a page and its ancestors. */
+void pages_want(pages *self, int32_t level, int64_t x, int64_t y, double priority);
+tarn_status pages_stream(pages *self, budget *allowed, tarn_error *error);
+/* Uploads the table, and names the textures among the host's uniforms. Returns the highest ground. */
+double pages_publish(pages *self, value_set *uniforms);
+/* 0 if there is none such. */
+GLuint pages_drape_texture(const pages *self, int32_t owner, const char *name);
+bool pages_rough_height(const pages *self, double east, double south, double *height);
+size_t pages_bytes(const pages *self);
+
+/* ---- chunks.c ---- */
+
+chunks *chunks_create(const ground *owner);
+void chunks_destroy(chunks *self);
+tile_set *chunks_tiles(chunks *self);
+void chunks_choose(chunks *self);
+tarn_status chunks_stream(chunks *self, budget *allowed, tarn_error *error);
+/* Picks the chunks to draw, uploads their list and table, and returns how many there are. */
+int32_t chunks_publish(chunks *self, value_set *uniforms);
+void chunks_draw(const chunks *self);
+size_t chunks_bytes(const chunks *self);
+
+#endif

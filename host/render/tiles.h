@@ -1,0 +1,60 @@
+/* The bookkeeping that pages and blocks of chunks share: on each level, a table of squares that wraps
+ * around as the eye moves, and a pool of GPU slots for those that are ready. */
+#ifndef TARN_RENDER_TILES_H
+#define TARN_RENDER_TILES_H
+
+#include "render/job.h"
+
+enum { TABLE_SIDE = 32, LEVELS = TARN_MAX_LEVEL + 1, MAX_SLOTS = 2048 };
+
+typedef struct tile {
+    int64_t x, y; /* counted in tiles of its level */
+    int32_t level;
+    int32_t slot;    /* 0 until it is ready; slot 0 stands for nothing */
+    uint64_t wanted; /* the last round in which it was */
+    double priority;
+    job *job;
+    bool shown;
+} tile;
+
+typedef struct tile_set {
+    tile table[LEVELS][TABLE_SIDE * TABLE_SIDE];
+    uint64_t round;
+    tile *wanted[MAX_SLOTS], *working[MAX_SLOTS], *holders[MAX_SLOTS];
+    int32_t wanted_count, working_count;
+    int32_t capacity; /* slots that the GPU has room for */
+} tile_set;
+
+/* The work that one frame may spend on streaming. */
+typedef struct budget {
+    double deadline; /* on clock_seconds */
+    size_t bytes;
+} budget;
+
+/* What makes one kind of tile. */
+typedef struct tile_maker {
+    void *user;
+    bool (*may_start)(void *user, const tile *square);
+    job *(*start)(void *user, const tile *square, tarn_error *error);
+    size_t (*upload)(void *user, const tile *square, void *data); /* returns its bytes */
+} tile_maker;
+
+void tiles_drop_jobs(tile_set *self);
+
+/* A round is: begin, want each tile that is needed, see to the capacity, then stream. */
+void tiles_begin_round(tile_set *self);
+/* Returns false if it was wanted already in this round, or if too many are. */
+bool tiles_want(tile_set *self, int32_t level, int64_t x, int64_t y, double priority);
+/* The capacity that the wanted tiles need, with room to spare if it must grow. */
+int32_t tiles_needed_capacity(const tile_set *self);
+/* Cancels what is no longer wanted, uploads what has finished, and starts what is missing. */
+tarn_status tiles_stream(tile_set *self, const tile_maker *maker, budget *allowed, tarn_error *error);
+
+/* The tile, if it is ready. */
+tile *tiles_ready(const tile_set *self, int32_t level, int64_t x, int64_t y);
+/* The same, if it is also wanted in this round. */
+tile *tiles_current(const tile_set *self, int32_t level, int64_t x, int64_t y);
+/* How many wanted tiles of that level and above are not ready. */
+uint64_t tiles_missing(const tile_set *self, int32_t level);
+
+#endif

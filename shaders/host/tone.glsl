@@ -1,0 +1,19 @@
+// From light to what a screen can show.
+#include "tarn/frame.glsl"
+
+// Linear, from 0 to 1. Mixing the channels a little first lets bright colours fade to white as on film;
+// the curve x^1.4 / (x^1.4 + k) then keeps middle grey where it is.
+vec3 tone_map(vec3 light)
+{
+    const float CROSSTALK = 0.1;
+    const float CONTRAST = 1.4;
+    const float SHOULDER = 0.38;
+    light *= tarn_exposure;
+    vec3 steep = pow(mix(light, vec3(dot(light, vec3(0.3, 0.5, 0.2))), CROSSTALK) + 1e-6, vec3(CONTRAST));
+    return steep / (steep + SHOULDER);
+}
+
+vec3 to_srgb(vec3 linear)
+{
+    return mix(1.055 * pow(linear, vec3(1.0 / 2.4)) - 0.055, 12.92 * linear, lessThan(linear, vec3(0.0031308)));
+}

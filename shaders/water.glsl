@@ -1,0 +1,171 @@
+// The sea, lakes and rivers. Nothing is drawn: each pixel that looks through water is covered with it,
+// so shores are as exact as the ground's shading, and the sea reaches the horizon.
+#include "tarn/atmosphere.glsl"
+
+uniform sampler2DArray self_lakes, self_rivers;
+uniform vec3 self_colour;
+uniform float self_clarity, self_waves;
+
+const float self_RIVER_DEPTH = 1.6; // metres in the middle
+const int self_WAVE_OCTAVES = 2 + 2 * TARN_QUALITY;
+const int self_MIRROR_STEPS = 14 * TARN_QUALITY;
+
+struct self_water {
+    vec3 position; // where the ray meets it
+    vec3 normal;   // without waves
+    float depth;   // metres above what the pixel shows; 0 or less if there is no water
+    float swell;   // how rough it is, where the sea is 1
+};
+
+// Lakes and rivers lie on the pages' ground, so heights are taken from there, not from the coarser mesh.
+self_water self_find(vec3 position, float over_ground)
+{
+    self_water water = self_water(position, vec3(0.0, 1.0, 0.0), -1e3, 1.0);
+    float height = position.y + tarn_altitude;
+    if (!tarn_is_sky(position)) {
+        tarn_pages pages = tarn_pages_at(position.xz);
+        height = tarn_page_read(tarn_heights, pages).x + over_ground;
+#ifdef self_has_lakes
+        water.depth = tarn_page_read(self_lakes, pages).x - height;
+        water.swell = 0.3;
+#endif
+#ifdef self_has_rivers
+        float river = (tarn_page_read(self_rivers, pages).x - 0.2) * self_RIVER_DEPTH - over_ground;
+        if (river > 0.0 && water.depth < 0.0) {
+            water = self_water(position, tarn_page_normal(pages).xyz, river, 0.7);
+        }
+#endif
+    }
+    if (tarn_sea_level - height >= water.depth - 0.05) {
+        water = self_water(position, vec3(0.0, 1.0, 0.0), tarn_sea_level - height, 1.0);
+    }
+    return water;
+}
+
+float self_over_ground(vec3 position)
+{
+    bool near = dot(position, position) < tarn_far * tarn_far * 0.25;
+    float over = near ? position.y - tarn_ground_height(position.xz) : 0.0;
+    return max(over - 0.05 - 0.004 * length(position), 0.0);
+}
+
+// Ground near water is wet, and beds are silt, whatever grows around them.
+void self_surface(inout tarn_surface surface)
+{
+    if (surface.ground) {
+        float depth = self_find(surface.position, 0.0).depth;
+        const vec3 SILT = vec3(0.24, 0.215, 0.16);
+        surface.albedo = mix(surface.albedo, max(SILT, min(surface.albedo, 2.0 * SILT)), smoothstep(-0.25, 0.3, depth));
+        surface.albedo *= 1.0 - 0.35 * smoothstep(-0.3, -0.05, depth) * smoothstep(1.0, 0.0, depth);
+    }
+}
+
+// The slope of the waves that a pixel can show, and in z the roughness that stands for the rest.
+vec3 self_wave_slope(vec3 position, float footprint, float strength)
+{
+    vec2 slope = vec2(0.0);
+    float finest = clamp(log2(footprint * 3.0), -2.0, 6.0);
+    for (int octave = 0; octave < self_WAVE_OCTAVES; octave++) {
+        int power = int(floor(finest)) + 1 + octave;
+        float size = exp2(float(power));
+        float weight = octave == 0 ? 1.0 - fract(finest) : octave == self_WAVE_OCTAVES - 1 ? fract(finest) : 1.0;
+        weight *= smoothstep(7.5, 1.0, float(power) + 4.0 * (1.0 - min(strength, 1.0)));
+        mat2 turn = (power & 1) == 0 ? mat2(2, 0, 1, 1) : mat2(2, 1, -1, 1);
+        vec2 point = turn * tarn_wrap(position, 1 << power + 8).xz / size;
+        point.x -= mod(tarn_time * 1.1 * inversesqrt(size), 256.0);
+        slope += weight * tarn_noise_slope(point, power).xy * turn;
+    }
+    return vec3(slope * strength * 0.03, 0.07 + 0.05 * sqrt(strength) * (finest + 2.0) * 0.6);
+}
+
+// Follows a mirrored ray across the picture, and gives what it meets there, or else the sky.
+vec3 self_mirror(vec3 start, vec3 direction)
+{
+    vec3 sky = tarn_sky_mip(direction, 0.0);
+    if (dot(direction, tarn_sun_direction) < 0.995 && TARN_QUALITY > 0) {
+        sky = tarn_sky(direction);
+    }
+    float before = 0.0;
+    float along = 0.004 * length(start) + 0.5;
+    float growth = pow(0.5 * tarn_far / along, 1.0 / float(max(self_MIRROR_STEPS, 1)));
+    along *= mix(1.0, growth, tarn_dither(tarn_to_screen(start).xy * tarn_size));
+    for (int i = 0; i < self_MIRROR_STEPS; i++) {
+        vec3 point = tarn_to_screen(start + direction * along);
+        if (point.z < 0.0 || point.y > 1.0) {
+            break;
+        }
+        if (tarn_screen_distance(point.xy) < point.z) {
+            for (int halving = 0; halving < 4; halving++) {
+                float middle = 0.5 * (before + along);
+                vec3 nearer = tarn_to_screen(start + direction * middle);
+                bool behind = tarn_screen_distance(nearer.xy) < nearer.z;
+                point = behind ? nearer : point;
+                along = behind ? middle : along;
+                before = behind ? before : middle;
+            }
+            vec3 seen = tarn_through_air(tarn_screen_colour(point.xy), direction * along);
+            bool in_front = tarn_screen_distance(point.xy) < 0.6 * tarn_to_screen(start).z;
+            return in_front ? sky : mix(seen, sky, smoothstep(0.94, 1.0, point.y));
+        }
+        before = along;
+        along *= growth;
+    }
+    return sky;
+}
+
+// White water: lines that roll in to a shore, and rapids.
+float self_foam(self_water water, float footprint)
+{
+    vec2 place = tarn_wrap(water.position, 2048).xz;
+    float broad = tarn_noise(place / 8.0);
+    float fine = tarn_noise(place * 2.0 + 0.3 * sin(tarn_time)) * smoothstep(0.6, 0.1, footprint);
+    float surf = smoothstep(1.1, 0.0, water.depth) * (0.6 + 0.4 * sin(9.0 * water.depth + 1.3 * tarn_time + 4.0 * broad));
+    float rapids = smoothstep(0.1, 0.45, length(water.normal.xz));
+    float churn = max(surf * step(0.9, water.swell) * min(2.0 * self_waves, 1.0), 0.75 * rapids);
+    return smoothstep(0.45, 1.1, churn + 0.25 * fine + 0.15 * broad) * 0.8;
+}
+
+void self_cover(inout vec3 colour, inout vec3 position)
+{
+    vec3 direction = normalize(position);
+    bool is_sky = tarn_is_sky(position);
+    if (self_find(position, 0.0).depth <= 0.0 && !(is_sky && direction.y < 0.0 && tarn_sea_level > -1e8)) {
+        return;
+    }
+    self_water water = self_find(position, is_sky ? 0.0 : self_over_ground(position));
+    if (water.depth <= 0.0 && !is_sky) {
+        return;
+    }
+    float distance = length(position);
+    float to_sea = (tarn_altitude - tarn_sea_level) / max(-direction.y, 1e-6);
+    bool beyond = is_sky || length(position.xz) > 0.7 * tarn_far;
+    float path = beyond ? 1e4 : min(water.depth / max(-dot(direction, water.normal), 0.02), distance);
+    bool submerged = is_sky ? to_sea < 0.0 : path == distance && direction.y > -water.depth / distance;
+    water.depth = beyond ? 1e4 : water.depth;
+    water.position = direction * (beyond && water.swell == 1.0 ? min(to_sea, distance) : distance - path);
+
+    // Light goes down to the bed and comes back, and red is lost first. Refraction steepens the way back.
+    vec3 screen = tarn_to_screen(position);
+    float sun = beyond ? 1.0 : tarn_screen_sun(screen.xy);
+    vec3 light = tarn_sky_light(vec3(0.0, 1.0, 0.0)) + tarn_sun_colour * max(tarn_sun_direction.y, 0.0) * sun;
+    float metres = submerged ? distance : water.depth + min(path, 1.5 * water.depth);
+    vec3 below = mix(self_colour * light, colour, exp(-metres / self_clarity * vec3(3.2, 0.95, 0.75)));
+    if (submerged) {
+        colour = below;
+        return;
+    }
+
+    float footprint = length(water.position) * tarn_pixel_angle * inversesqrt(max(-direction.y, 0.004));
+    float breeze = 1.0 + 0.7 * tarn_noise(tarn_wrap(water.position, 1 << 17).xz / vec2(512.0, 128.0));
+    vec3 waves = self_wave_slope(water.position, footprint, self_waves * water.swell * breeze);
+    vec3 normal = normalize(mix(vec3(0.0, 1.0, 0.0), water.normal, 0.5) - vec3(waves.x, 0.0, waves.y));
+    vec3 mirrored = reflect(direction, normal);
+    mirrored = normalize(vec3(mirrored.x, abs(mirrored.y) + 0.9 * waves.z * waves.z, mirrored.z));
+    float fresnel = 0.02 + 0.98 * pow(1.0 - clamp(max(-dot(direction, normal), 0.0) + 0.3 * waves.z - 0.02, 0.0, 1.0), 5.0);
+
+    vec3 surface = mix(below, self_mirror(water.position, mirrored), fresnel);
+    surface += tarn_sun_colour * sun * min(tarn_highlight(normal, tarn_sun_direction, -direction, waves.z), 30.0);
+    surface = mix(surface, 0.8 * light, self_foam(water, footprint));
+    colour = mix(colour, surface, smoothstep(0.0, 0.12, water.depth));
+    position = water.position;
+}
