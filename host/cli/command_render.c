@@ -12,5 +12,6 @@ int command_render(cli_options *options)
     if (output && !tarn_has_extension(output, ".png")) {
         return report_usage("'tarn render' writes a PNG, so %s must end in .png", output);
     }
+    signals_defer_interrupts();
     return with_module(options, "render", "tarn_render_main");
 }

@@ -4,5 +4,6 @@
 int command_view(cli_options *options)
 {
     options->view.host.reloadable = true;
+    signals_defer_interrupts();
     return with_module(options, "viewer", "tarn_view_main");
 }

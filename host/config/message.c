@@ -94,6 +94,34 @@ static excerpt excerpt_of(config_place place)
     return shown;
 }
 
+/* Text that was pasted from a page or a word processor holds characters that only look right. The parser
+ * may notice as late as the next line. */
+static const char *look_alike_near(config_place place)
+{
+    static const char *const look_alikes[][2] = {
+        {"\xC2\xA0", " (there is a no-break space here; type a plain one)"},
+        {"\xE2\x80\x8B", " (there is an invisible zero-width space here; type it again)"},
+        {"\xE2\x80\x9C", " (there are curly quotes here; type straight ones)"},
+        {"\xE2\x80\x98", " (there are curly quotes here; type straight ones)"},
+        {"\xE2\x88\x92", " (there is a typographic minus sign here; type a hyphen)"},
+        {"\xE2\x80\x93", " (there is a dash here; type a hyphen)"},
+    };
+    const char *text = place.source->text;
+    size_t first = place.start;
+    for (int lines = 0; first > 0 && (text[first - 1] != '\n' || lines++ == 0);) {
+        first--;
+    }
+    const char *end = text + place.start + strcspn(text + place.start, "\r\n");
+    for (const char *line = text + first; line < end; line += strcspn(line, "\n") + 1) {
+        for (size_t i = 0; i < sizeof look_alikes / sizeof *look_alikes; i++) {
+            if (memmem(line, strcspn(line, "#\n"), look_alikes[i][0], strlen(look_alikes[i][0]))) {
+                return look_alikes[i][1];
+            }
+        }
+    }
+    return "";
+}
+
 tarn_status config_fail(tarn_error *error, config_place place, const char *format, ...)
 {
     char cause[CAUSE_BYTES];
@@ -101,6 +129,7 @@ tarn_status config_fail(tarn_error *error, config_place place, const char *forma
     va_start(arguments, format);
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
+    snprintf(cause + strlen(cause), sizeof cause - strlen(cause), "%s", look_alike_near(place));
     make_printable(cause);
 
     excerpt shown = excerpt_of(place);

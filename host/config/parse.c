@@ -5,6 +5,9 @@
 #include "config/message.h"
 #include "config/names.h"
 
+/* Long text is shared by its aliases, but read once for each, so it counts as several values. */
+enum { BYTES_PER_VALUE = 64 };
+
 typedef struct parser {
     config_context *context;
     const config_source *source;
@@ -80,6 +83,9 @@ static tarn_status syntax_error(parser *self)
     if (*at == '\t' || strstr(yaml->problem, "tab character")) {
         return config_fail(error, place, "YAML does not allow a tab here; indent with spaces");
     }
+    if (strncmp(at, "```", strlen("```")) == 0) {
+        return config_fail(error, place, "this line is a Markdown fence, not YAML; remove it");
+    }
     if (!yaml->context) {
         return config_fail(error, place, "bad YAML: %s%s", yaml->problem, syntax_mend(self, at));
     }
@@ -110,6 +116,8 @@ static tarn_status check_limits(parser *self, int depth)
 
 static tarn_status copy_value(parser *self, const config_value *original, int depth, config_value **result)
 {
+    size_t bytes = strlen(original->text) + (original->key ? strlen(original->key->text) : 0);
+    self->context->value_count += bytes / BYTES_PER_VALUE;
     TARN_TRY(check_limits(self, depth));
     config_value *copy = config_new(self->context, original->form, original->place);
     if (!copy) {

@@ -69,23 +69,36 @@ tarn_status config_number(tarn_error *error, const config_value *value, const ch
     return TARN_OK;
 }
 
-/* Whether some items have only a comma between them and others a space too, as in [0,5, 2,5]. */
+/* Whether pairs of whole numbers have only a comma between them, and others a space too: [0,5, 2,5]. */
 static bool has_decimal_commas(const config_value *list)
 {
-    uint32_t tight = 0;
+    uint32_t pairs = 0;
+    bool was_tight = false;
     for (uint32_t i = 1; i < list->count; i++) {
-        tight += list->items[i]->place.start == list->items[i - 1]->place.end + 1;
+        const config_value *before = list->items[i - 1];
+        const config_value *item = list->items[i];
+        bool tight = item->place.source == before->place.source && item->place.start == before->place.end + 1;
+        if (tight && (was_tight || strchr(before->text, '.') || item->text[strspn(item->text, DIGITS)])) {
+            return false;
+        }
+        pairs += tight;
+        was_tight = tight;
     }
-    return tight > 0 && tight + 1 < list->count;
+    return pairs > 0 && list->count > 2;
 }
 
 tarn_status config_vector(tarn_error *error, const config_value *value, const char *what, number_rule rule,
                           double *numbers, size_t count)
 {
     bool is_list = value->form == CONFIG_LIST;
+    if (is_list && has_decimal_commas(value)) {
+        return config_fail(error, value->place,
+                           "%s seems to hold decimal commas; write decimals with a point, and put a space "
+                           "after every comma or after none",
+                           what);
+    }
     if (is_list && value->count != count) {
-        return config_fail(error, value->place, "%s takes %zu numbers, not %u%s", what, count, value->count,
-                           has_decimal_commas(value) ? "; write decimals with a point, not a comma" : "");
+        return config_fail(error, value->place, "%s takes %zu numbers, not %u", what, count, value->count);
     }
     size_t length = number_length(value->text);
     if (!is_list && (!length || value->text[length] == 'x')) {

@@ -1,8 +1,6 @@
-/* Paths and file contents, for the loader and for parameters that name files. */
+/* Paths, for the loader and for parameters that name files. */
 #ifndef TARN_GRAPH_FILES_H
 #define TARN_GRAPH_FILES_H
-
-#include <tarn/tarn.h>
 
 #include "core/arena.h"
 
@@ -11,8 +9,5 @@ const char *files_absolute(arena *memory, const char *path);
 
 /* What follows the last slash. */
 const char *files_base_name(const char *path);
-
-/* Hashes the rest of an open file, and also writes it to `copy` unless that is -1. Sets errno on failure. */
-bool files_hash(int file, int copy, tarn_key *hash);
 
 #endif

@@ -285,10 +285,11 @@ tarn_status loader_find(loader *plugins, const char *name, loaded_type *found, t
     *found = (loaded_type){0};
     const char *dot = strchr(name, '.');
     if (!is_type_name(name) || (dot && strcmp(dot, SUFFIX) == 0)) {
-        return error_set(error, TARN_BAD_CONFIG,
-                         "'%.80s' is not a type's name, such as perlin or acme.dunes; a config cannot name a "
-                         "plugin's file, so give its folder with --plugins DIR",
-                         name);
+        bool is_path = strchr(name, '/') || strstr(name, SUFFIX);
+        return error_set(
+            error, TARN_BAD_CONFIG, "'%.80s' is not a type's name, such as perlin or acme.dunes; %s", name,
+            is_path ? "a config cannot name a plugin's file, so give its folder with --plugins DIR"
+                    : "those have only ASCII letters, digits and hyphens");
     }
     char plugin[NAME_BYTES];
     snprintf(plugin, sizeof plugin, "%s", name);

@@ -1,10 +1,9 @@
 /* Parameters that name files: those that a node reads, and those that an exporter writes. */
 #include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
+#include "core/digest.h"
 #include "graph/builder.h"
 #include "graph/files.h"
 
@@ -43,14 +42,12 @@ static tarn_status hash_file(builder *self, const config_value *value, const cha
         return config_fail(error, value->place, "%s is %s, not a file", path,
                            S_ISDIR(facts.st_mode) ? "a folder" : "a pipe, socket or device");
     }
-    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    tarn_status status = file >= 0 && files_hash(file, -1, hash)
-                             ? TARN_OK
-                             : config_fail(error, value->place, "cannot read %s: %s", path, strerror(errno));
-    if (file >= 0) {
-        close(file);
+    uint64_t bytes = 0;
+    if (digest_of_file(path, hash, &bytes)) {
+        return TARN_OK;
     }
-    return status;
+    return errno == ENOMEM ? error_no_memory(error)
+                           : config_fail(error, value->place, "cannot read %s: %s", path, strerror(errno));
 }
 
 tarn_status builder_read_input_path(builder *self, const config_value *value, const char **path)

@@ -5,14 +5,23 @@
 #include <fcntl.h>
 #include <link.h>
 #include <stdlib.h>
+#include <sys/sendfile.h>
 #include <unistd.h>
 
+#include "core/digest.h"
 #include "core/error.h"
 #include "core/thread_mode.h"
 #include "graph/files.h"
 
+static tarn_status cannot_read(const plugin_file *plugin, tarn_error *error)
+{
+    return errno == ENOMEM ? error_no_memory(error)
+                           : error_set(error, TARN_BAD_CONFIG, "cannot read the plugin %s: %s", plugin->path,
+                                       strerror(errno));
+}
+
 /* dlopen maps a file that is cut short, as during a build, and then dies of a bus error. */
-static tarn_status check_whole(const plugin_file *plugin, int file, tarn_error *error)
+static tarn_status check_whole(const plugin_file *plugin, int file, uint64_t bytes, tarn_error *error)
 {
     ElfW(Ehdr) header;
     if (pread(file, &header, sizeof header, 0) != sizeof header ||
@@ -21,15 +30,19 @@ static tarn_status check_whole(const plugin_file *plugin, int file, tarn_error *
                          plugin->path);
     }
     uint64_t end = header.e_shoff + (uint64_t)header.e_shnum * header.e_shentsize;
-    if (header.e_ident[EI_CLASS] == ELFCLASS64 && end > (uint64_t)plugin->identity.st_size) {
+    if (header.e_ident[EI_CLASS] == ELFCLASS64 && end > bytes) {
         return error_set(error, TARN_BAD_CONFIG, "%s is cut short; build or copy it again", plugin->path);
     }
     return TARN_OK;
 }
 
-/* A library built with -ffast-math changes the floating-point mode as it loads. */
-static tarn_status load_code(plugin_file *plugin, const char *path, locale_t c_locale, tarn_error *error)
+/* `file` is open on `path`. A library built with -ffast-math changes the floating-point mode as it loads. */
+static tarn_status load_code(plugin_file *plugin, int file, const char *path, locale_t c_locale,
+                             tarn_error *error)
 {
+    uint64_t bytes = 0;
+    TARN_TRY(digest_of_file(path, &plugin->hash, &bytes) ? TARN_OK : cannot_read(plugin, error));
+    TARN_TRY(check_whole(plugin, file, bytes, error));
     thread_mode before = thread_mode_enter(c_locale);
     plugin->handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     thread_mode_leave(before);
@@ -44,6 +57,15 @@ static tarn_status load_code(plugin_file *plugin, const char *path, locale_t c_l
     return error_set(error, TARN_BAD_CONFIG, "cannot load the plugin %s: %s", plugin->path, cause);
 }
 
+static bool copy_file(int from, int to)
+{
+    ssize_t sent = 1;
+    while (sent > 0 || (sent < 0 && errno == EINTR)) {
+        sent = sendfile(to, from, NULL, INT32_MAX);
+    }
+    return sent == 0;
+}
+
 static tarn_status load_copy(plugin_file *plugin, int file, locale_t c_locale, tarn_error *error)
 {
     const char *folder = getenv("TMPDIR");
@@ -54,27 +76,16 @@ static tarn_status load_copy(plugin_file *plugin, int file, locale_t c_locale, t
         return error_no_memory(error);
     }
     int copy = mkostemps(path, (int)strlen(name) + 1, O_CLOEXEC);
-    tarn_status status = TARN_OK;
-    if (copy < 0 || !files_hash(file, copy, &plugin->hash)) {
-        status = error_set(error, TARN_FAILED, "cannot copy %s to %s: %s; set TMPDIR to another folder",
-                           plugin->path, folder, strerror(errno));
-    } else {
-        plugin->identity.st_size = lseek(copy, 0, SEEK_CUR);
-        status = check_whole(plugin, copy, error);
-    }
-    if (status == TARN_OK) {
-        status = load_code(plugin, path, c_locale, error);
-    }
+    tarn_status status =
+        copy >= 0 && copy_file(file, copy)
+            ? load_code(plugin, copy, path, c_locale, error)
+            : error_set(error, TARN_FAILED, "cannot copy %s to %s: %s; set TMPDIR to another folder",
+                        plugin->path, folder, strerror(errno));
     if (copy >= 0) {
         close(copy);
         unlink(path);
     }
     return status;
-}
-
-static tarn_status cannot_read(const plugin_file *plugin, tarn_error *error)
-{
-    return error_set(error, TARN_BAD_CONFIG, "cannot read the plugin %s: %s", plugin->path, strerror(errno));
 }
 
 static tarn_status load(plugin_file *plugin, int file, bool private_copy, locale_t c_locale,
@@ -83,13 +94,8 @@ static tarn_status load(plugin_file *plugin, int file, bool private_copy, locale
     if (file < 0 || fstat(file, &plugin->identity) != 0) {
         return cannot_read(plugin, error);
     }
-    if (private_copy) {
-        TARN_TRY(load_copy(plugin, file, c_locale, error));
-    } else {
-        TARN_TRY(check_whole(plugin, file, error));
-        TARN_TRY(files_hash(file, -1, &plugin->hash) ? TARN_OK : cannot_read(plugin, error));
-        TARN_TRY(load_code(plugin, plugin->path, c_locale, error));
-    }
+    TARN_TRY(private_copy ? load_copy(plugin, file, c_locale, error)
+                          : load_code(plugin, file, plugin->path, c_locale, error));
     const tarn_plugin *descriptor = dlsym(plugin->handle, TARN_PLUGIN_SYMBOL);
     if (!descriptor) {
         return error_set(error, TARN_BAD_CONFIG,

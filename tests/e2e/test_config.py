@@ -100,6 +100,11 @@ class Spellings(EchoTest):
                 (with_params("number: *nowhere"), "anchor '&nowhere'"),
                 (with_params("text: !include other.yaml"), "no tags"),
                 (with_params('file: "C:\\maps\\a.png"'), "write paths with /"),
+                (with_params("numbers: [38,5, 90]"), "write decimals with a point"),
+                ("seed:\u00a01\n" + CLEAN, "no-break space"),
+                (CLEAN.replace("ridged", "\u201cridged\u201d"), "curly quotes"),
+                (with_params("number: \u22125"), "typographic minus"),
+                ("```yaml\n" + CLEAN + "```\n", "Markdown fence"),
                 ("a: &a [*a]", "anchor '&a'"),
                 ("nodes: {land: {use: perlin}\n", "closing bracket is missing"),
                 ("tarn: 2\n" + CLEAN, "update Tarn"),
@@ -265,6 +270,7 @@ class Limits(EchoTest):
                 ("nodes: " + "[" * 100000, "at most 32 deep"),
                 ("a0: &a0 []\n" + "".join(f"a{i + 1}: &a{i + 1} [*a{i}]\n" for i in range(40)), "32 deep"),
                 (self.BOMB, "at most 400000 keys and values"),
+                (f"a: &a {'1' * 100000}\nb: [{'*a, ' * 1000}]", "at most 400000 keys and values"),
                 (many, "the limit is 10000"),
             ]
         )
