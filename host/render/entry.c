@@ -35,7 +35,8 @@ static tarn_status run_callback(const tarn_call *call, void *user)
 
 static tarn_status invoke(invocation asked, tarn_error *error)
 {
-    tarn_status status = tarn_graph_invoke(asked.entry->graph, asked.entry->node, run_callback, &asked, error);
+    tarn_status status =
+        tarn_graph_invoke(asked.entry->graph, asked.entry->node, run_callback, &asked, error);
     asked.entry->call = NULL;
     return status;
 }
@@ -116,6 +117,7 @@ tarn_status entry_update(entry *self, tarn_error *error)
     self->view.draw_calls = 0;
     self->view.instances_total = 0;
     self->view.instances_drawn = 0;
+    self->view.blades_drawn = 0;
     self->view.busy = false;
     return self->renderer.update ? invoke((invocation){.entry = self, .which = UPDATE}, error) : TARN_OK;
 }

@@ -11,14 +11,27 @@
 #include <stdlib.h>
 
 #define FRAME_MARK "{frame}"
-#define FRAME_SECONDS (1.0 / 60) /* of the scene's clock with no path, and the longest pause between frames */
+#define FRAME_SECONDS (1.0 / 60) /* of the scene's clock with no path, and the longest pause between frames  \
+                                  */
 
 enum { USUAL_WIDTH = 1280, USUAL_HEIGHT = 720, REMEMBER_BYTES = 512 << 20 };
 
-typedef enum { TRIANGLES, DRAW_CALLS, INSTANCES_TOTAL, INSTANCES_DRAWN, CPU_MS, GPU_MS, FRAME_MS, MISSING, FIGURES } figure;
+typedef enum {
+    TRIANGLES,
+    DRAW_CALLS,
+    INSTANCES_TOTAL,
+    INSTANCES_DRAWN,
+    BLADES_DRAWN,
+    CPU_MS,
+    GPU_MS,
+    FRAME_MS,
+    MISSING,
+    FIGURES
+} figure;
 
 static const char *const figure_names[FIGURES] = {
-    "triangles", "draw_calls", "instances_total", "instances_drawn", "cpu_ms", "gpu_ms", "frame_ms", "missing",
+    "triangles", "draw_calls", "instances_total", "instances_drawn", "blades_drawn",
+    "cpu_ms",    "gpu_ms",     "frame_ms",        "missing",
 };
 
 typedef struct {
@@ -42,6 +55,7 @@ static void record(session *self, size_t frame, double started)
     figures[DRAW_CALLS] = (double)stats.draw_calls;
     figures[INSTANCES_TOTAL] = (double)stats.instances_total;
     figures[INSTANCES_DRAWN] = (double)stats.instances_drawn;
+    figures[BLADES_DRAWN] = (double)stats.blades_drawn;
     figures[CPU_MS] = stats.cpu_ms;
     figures[GPU_MS] = stats.gpu_ms;
     figures[FRAME_MS] = (clock_seconds() - started) * 1000;
@@ -51,7 +65,8 @@ static void record(session *self, size_t frame, double started)
 static void put_figure(json_t *object, figure which, double amount)
 {
     bool is_time = which == CPU_MS || which == GPU_MS || which == FRAME_MS;
-    json_object_set_new(object, figure_names[which], is_time ? json_real(amount) : json_integer((json_int_t)amount));
+    json_object_set_new(object, figure_names[which],
+                        is_time ? json_real(amount) : json_integer((json_int_t)amount));
 }
 
 static int ascending(const void *a, const void *b)
@@ -71,10 +86,11 @@ static tarn_status write_stats(const session *self, tarn_error *error)
         slowest = self->frames[frame][FRAME_MS] > self->frames[slowest][FRAME_MS] ? frame : slowest;
     }
     json_t *worst = json_pack("{sI}", "frame", (json_int_t)slowest);
-    json_t *root = json_pack("{ss s[ii] ss sI sf sI}", "renderer", (const char *)glGetString(GL_RENDERER), "size",
-                             self->shot.width, self->shot.height, "quality", qualities[self->shot.quality], "frames",
-                             (json_int_t)self->frame_count, "load_seconds", self->load_seconds, "ground_bytes",
-                             (json_int_t)scene_read_stats(self->scene, false).ground_bytes);
+    json_t *root =
+        json_pack("{ss s[ii] ss sI sf sI}", "renderer", (const char *)glGetString(GL_RENDERER), "size",
+                  self->shot.width, self->shot.height, "quality", qualities[self->shot.quality], "frames",
+                  (json_int_t)self->frame_count, "load_seconds", self->load_seconds, "ground_bytes",
+                  (json_int_t)scene_read_stats(self->scene, false).ground_bytes);
     for (figure which = 0; which < FIGURES; which++) {
         for (size_t frame = 0; frame < self->frame_count; frame++) {
             sorted[frame] = self->frames[frame][which];
@@ -87,7 +103,8 @@ static tarn_status write_stats(const session *self, tarn_error *error)
     json_object_set_new(root, "worst", worst);
     int failed = json_dump_file(root, self->options->stats, JSON_INDENT(2) | JSON_REAL_PRECISION(5));
     json_decref(root);
-    return failed ? report(error, TARN_FAILED, "cannot write %s; check that its folder exists", self->options->stats)
+    return failed ? report(error, TARN_FAILED, "cannot write %s; check that its folder exists",
+                           self->options->stats)
                   : TARN_OK;
 }
 
@@ -98,7 +115,8 @@ static tarn_status save_numbered(const session *self, size_t frame, tarn_error *
     const char *pattern = self->options->output;
     const char *mark = strstr(pattern, FRAME_MARK);
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%.*s%04zu%s", (int)(mark - pattern), pattern, frame, mark + strlen(FRAME_MARK));
+    snprintf(path, sizeof path, "%.*s%04zu%s", (int)(mark - pattern), pattern, frame,
+             mark + strlen(FRAME_MARK));
     return scene_save_picture(self->scene, path, error);
 }
 
@@ -191,7 +209,9 @@ static tarn_status render(session *self, tarn_error *error)
     TARN_TRY(options->stats ? write_stats(self, error) : TARN_OK);
     TARN_TRY(options->trace ? tarn_host_write_trace(self->host, options->trace, error) : TARN_OK);
     uint64_t gl_errors = scene_read_stats(self->scene, false).gl_errors;
-    return gl_errors ? report(error, TARN_FAILED, "OpenGL reported %llu errors", (unsigned long long)gl_errors) : TARN_OK;
+    return gl_errors
+               ? report(error, TARN_FAILED, "OpenGL reported %llu errors", (unsigned long long)gl_errors)
+               : TARN_OK;
 }
 
 int tarn_render_main(const cli_view_options *options)

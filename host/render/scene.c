@@ -14,7 +14,7 @@
 #include <stdlib.h>
 #include <tarn/interpolate.h>
 
-#define USUAL_FAR 48000.0   /* metres */
+#define USUAL_FAR 48000.0 /* metres */
 #define NO_SEA (-1e9F)
 #define PATIENCE 0.1        /* seconds that new ground has in which to load whole before it is shown rough */
 #define POLL_SECONDS 0.003  /* between looks at the workers while a still loads */
@@ -246,9 +246,12 @@ static ground_view view_of_ground(const scene *self, const scene_shot *shot)
     double asked = cast_ground_entry(self->cast)->ground_distance;
     double angle = pixel_angle(frame);
     ground_view view = {
-        .far = asked > 0 ? asked : fmax(USUAL_FAR, 3 * world->cell * fmax(world->region.width, world->region.height)),
-        .chunk_range = tarn_clamp(1 / (angle * fineness[shot->quality].chunk_pixels), LEAST_RANGE, MOST_CHUNK_RANGE),
-        .page_range = tarn_clamp(1 / (angle * fineness[shot->quality].page_pixels), LEAST_RANGE, MOST_PAGE_RANGE),
+        .far = asked > 0 ? asked
+                         : fmax(USUAL_FAR, 3 * world->cell * fmax(world->region.width, world->region.height)),
+        .chunk_range =
+            tarn_clamp(1 / (angle * fineness[shot->quality].chunk_pixels), LEAST_RANGE, MOST_CHUNK_RANGE),
+        .page_range =
+            tarn_clamp(1 / (angle * fineness[shot->quality].page_pixels), LEAST_RANGE, MOST_PAGE_RANGE),
         .skirts = !(shot->debug & SCENE_HIDE_SKIRTS),
     };
     memcpy(view.eye, shot->camera.position, sizeof view.eye);
@@ -319,7 +322,7 @@ static void gather_stats(scene *self)
     stats->missing = latest ? ground_missing(latest, 0) : 0;
     stats->reloading = self->coming != NULL;
     stats->draw_calls = self->passes.draw_calls;
-    stats->instances_total = stats->instances_drawn = 0;
+    stats->instances_total = stats->instances_drawn = stats->blades_drawn = 0;
     bool busy = false;
     for (size_t i = 0; i < self->cast->count; i++) {
         const entry *counted = self->cast->entries[i];
@@ -327,6 +330,7 @@ static void gather_stats(scene *self)
         stats->draw_calls += counted->view.draw_calls;
         stats->instances_total += counted->view.instances_total;
         stats->instances_drawn += counted->view.instances_drawn;
+        stats->blades_drawn += counted->view.blades_drawn;
         busy = busy || counted->view.busy;
     }
     stats->loaded = stats->missing == 0 && !busy && !stats->reloading;
@@ -371,7 +375,8 @@ tarn_status scene_draw(scene *self, const scene_shot *shot, uint32_t framebuffer
     self->stage.budget.bytes += UPLOAD_BYTES / 4;
     tarn_status updated = update_entries(self, streamed == TARN_OK ? error : NULL);
     tarn_status status = streamed != TARN_OK ? streamed : updated;
-    tarn_status drawn = passes_run(&self->passes, self->cast->entries, self->cast->count, status == TARN_OK ? error : NULL);
+    tarn_status drawn =
+        passes_run(&self->passes, self->cast->entries, self->cast->count, status == TARN_OK ? error : NULL);
 
     self->last = *shot;
     present(self, framebuffer);
@@ -407,7 +412,8 @@ static tarn_status load_all(scene *self, const scene_shot *shot, bool (*interrup
     return TARN_OK;
 }
 
-tarn_status scene_draw_still(scene *self, const scene_shot *shot, bool (*interrupted)(void), tarn_error *error)
+tarn_status scene_draw_still(scene *self, const scene_shot *shot, bool (*interrupted)(void),
+                             tarn_error *error)
 {
     TARN_TRY(check_shot(self, shot, error));
     for (int round = 0; round < MAX_STILL_ROUNDS; round++) {

@@ -30,7 +30,7 @@ typedef struct scene_stats {
     double cpu_ms;      /* spent in the last scene_draw */
     double gpu_ms;      /* this and `triangles` are of the latest frame that the GPU has finished */
     uint64_t triangles; /* that the camera's opaque pass drew */
-    uint64_t draw_calls, instances_total, instances_drawn;
+    uint64_t draw_calls, instances_total, instances_drawn, blades_drawn;
     uint64_t missing;   /* pages, chunks and fetches that the view still waits for */
     uint64_t gl_errors; /* since the start; counted only on a debug context, which also prints them */
     size_t ground_bytes;
@@ -67,7 +67,8 @@ bool scene_rough_height(const scene *self, double east, double south, double *he
 tarn_status scene_draw(scene *self, const scene_shot *shot, uint32_t framebuffer, tarn_error *error);
 /* Waits until all that the shot needs has loaded, then draws it off screen as often as anti-aliasing
  * takes. The picture depends on the graph and the shot alone. `interrupted` may be NULL. */
-tarn_status scene_draw_still(scene *self, const scene_shot *shot, bool (*interrupted)(void), tarn_error *error);
+tarn_status scene_draw_still(scene *self, const scene_shot *shot, bool (*interrupted)(void),
+                             tarn_error *error);
 /* Writes the last frame as a PNG, without anything that was drawn over it afterwards. */
 tarn_status scene_save_picture(scene *self, const char *path, tarn_error *error);
 

@@ -113,7 +113,8 @@ struct tarn_view {
     uint64_t draw_calls;
     uint64_t instances_total; /* within viewing range */
     uint64_t instances_drawn;
-    bool busy; /* more is to come, so `tarn render` should wait; unfinished fetches imply it */
+    bool busy;             /* more is to come, so `tarn render` should wait; unfinished fetches imply it */
+    uint64_t blades_drawn; /* of grass, which are not instances */
 };
 
 /* Everything is optional. */
