@@ -26,7 +26,7 @@ static const tarn_param params[] = {
     TARN_NUMBER(plant, leaf_hue, .min = -180, .max = 180, .unit = "degrees",
                 .help = "Turns the leaves' colour: negative toward yellow and red, positive toward blue"),
     TARN_NUMBER(plant, leaf_brightness, .fallback = 1, .max = 8, .help = "Multiplies the leaves' colour"),
-    TARN_NUMBER(plant, leaf_roughness, .fallback = 0.6, .max = 1, .help = "0 is glossy and 1 matt"),
+    TARN_NUMBER(plant, leaf_roughness, .fallback = 0.7, .max = 1, .help = "0 is glossy and 1 matt"),
     TARN_NUMBER(plant, bark_hue, .min = -180, .max = 180, .unit = "degrees",
                 .help = "Turns the bark's colour: negative toward red, positive toward green"),
     TARN_NUMBER(plant, bark_brightness, .fallback = 1, .max = 8, .help = "Multiplies the bark's colour"),
