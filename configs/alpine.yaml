@@ -8,14 +8,14 @@ world:
 
 nodes:
   # The large shapes: a winding belt of massifs across the north, on ground that tilts to the south.
-  band:     { use: shape, position: [8192, 5000], radius: 8400, rotation: 75, stretch: 4, fade: 0.9 }
+  band:     { use: shape, position: [8192, 5000], radius: 7800, rotation: 75, stretch: 4, fade: 0.9 }
   bends:    { use: perlin, wavelength: 9000, amplitude: 3000, octaves: 2 }
   belt:     { use: warp, in: band, south: bends }
   swells:   { use: perlin, wavelength: 5500, amplitude: 1300, octaves: 2 }
   massifs:  { use: combine, in: swells, with: 1700 }
   range:    { use: combine, in: massifs, with: belt, operation: multiply }
   tilt:     { use: shape, shape: linear, position: [0, 4000], rotation: 180, radius: 16000,
-              easing: linear, inside: 1000, outside: 500 }
+              easing: linear, inside: 1050, outside: 450 }
   knolls:   { use: perlin, wavelength: 3000, amplitude: 220, octaves: 3 }
   lowland:  { use: combine, in: tilt, with: knolls }
   uplift:   { use: combine, in: lowland, with: range }
@@ -27,12 +27,12 @@ nodes:
   valleys:  { use: rivers, in: uplift, hardness: hardness, floors: 1.5, source_area: 1000 }
 
   # A few wide, shallow hollows, such as glaciers leave. A valley that crosses one will hold a lake.
-  spots:    { use: voronoi, wavelength: 5000, amplitude: 1, octaves: 1, jitter: 0.8 }
-  hollows:  { use: curve, in: spots, from: [-1, -0.1], to: [130, 0], easing: smooth }
+  spots:    { use: voronoi, wavelength: 4400, amplitude: 1, octaves: 1, jitter: 0.8 }
+  hollows:  { use: curve, in: spots, from: [-1, -0.1], to: [200, 0], easing: smooth }
   scoured:  { use: combine, in: valleys, with: hollows, operation: subtract, strength: belt }
 
   # Gullies, crags, scree and fans; then the water.
-  eroded:   { use: erosion, in: scoured, feature_size: 450, talus: 32 }
+  eroded:   { use: erosion, in: scoured, feature_size: 450, strength: 0.85, talus: 31 }
   water:    { use: lakes, in: eroded, min_area: 0.03, max_area: 0.9 }
   land:     { use: rivers, in: water, valleys: false, resolution: 16, source_area: 0.8 }
 

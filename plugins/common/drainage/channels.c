@@ -7,12 +7,12 @@
 #include <tarn/resample.h>
 
 enum { NONE = -1, PIECES_TO_A_NODE = 3, CELLS_TO_A_PIECE = 24 };
-static const float BANK_REACH = 1.4F;  /* cells */
-static const float WIDEST = 2;         /* cells, from the middle to the bank */
-static const float BANK_SLOPE = 0.05F; /* of the land that leads down to a channel */
+static const float BANK_REACH = 1.4F;     /* cells */
+static const float WIDEST = 2;            /* cells, from the middle to the bank */
+static const float BANK_SLOPE = 0.05F;    /* of the land that leads down to a channel */
 static const float BANK_TO_BED_SLOPE = 4; /* steep streams have steep banks */
 static const float STEEPEST_BANK = 0.6F;
-static const float DEPTH_TO_HALF_WIDTH = 0.3F;
+static const float DEPTH_TO_HALF_WIDTH = 0.2F;
 static const double BEND_IN_WIDTHS = 7;  /* the length of one bend */
 static const double SHORTEST_BEND = 3.5; /* cells */
 static const double STEEPEST_MEANDER = 0.06;
@@ -84,7 +84,8 @@ static void smooth_nodes(node *nodes, int32_t count)
     move_nodes(nodes, count);
 }
 
-/* Swings gentle reaches from side to side, as far as the valley floor has room. */
+/* Swings gentle reaches from side to side, as far as the valley floor has room, and makes all
+ * reaches a little uneven. */
 static void meander_nodes(const channel_plan *plan, uint64_t seed, node *nodes, int32_t count)
 {
     const survey *lattice = plan->lattice;
@@ -101,14 +102,17 @@ static void meander_nodes(const channel_plan *plan, uint64_t seed, node *nodes, 
         at->phase = below->phase + (float)(0.5 * length * pace / bend);
         double slope = (above->bed - below->bed) / (length * lattice->spacing);
         double vigour = 1 + 1.2 * tarn_noise2(seed + 1, at->x / (3 * bend), at->y / (3 * bend));
-        double swing = plan->meander * bend * vigour * tarn_smoothstep(STEEPEST_MEANDER, 0, slope) *
-                       tarn_sin(TARN_PI * at->phase) / length;
+        double loop = vigour * tarn_smoothstep(STEEPEST_MEANDER, 0, slope) * tarn_sin(TARN_PI * at->phase);
+        double wobble = 0.7 * tarn_noise2(seed + 2, at->x / (0.8 * bend), at->y / (0.8 * bend));
+        double swing = plan->meander * bend * (loop + wobble) / length;
         double here = tarn_grid_bilinear(&ground, at->x, at->y);
         double allowed = here + 2 * BANK_SLOPE * lattice->spacing;
         for (int tries = 0; tries < 8; tries++) {
             bool room = tarn_grid_bilinear(&ground, at->x - dy * swing, at->y + dx * swing) <= allowed;
             swing *= room ? 1 : 0.7;
         }
+        at->half_width *=
+            (float)(1 + 0.5 * tarn_noise2(seed + 3, at->x / (0.5 * bend), at->y / (0.5 * bend)));
         at->new_x = (float)(at->x - dy * swing);
         at->new_y = (float)(at->y + dx * swing);
     }
@@ -141,7 +145,7 @@ static void cut_pieces(const node *nodes, int32_t index, float spacing, channel_
                                             : between(point_of(below), point_of(&nodes[below->below]), 0.5F);
     float taper = at->above == index ? 0.5F : 1;
     float bank = fminf(BANK_SLOPE + BANK_TO_BED_SLOPE * (start.bed - end.bed) / spacing, STEEPEST_BANK);
- curve_point from = start;
+    curve_point from = start;
     for (int32_t i = 0; i < PIECES_TO_A_NODE; i++) {
         float share = (float)(i + 1) / PIECES_TO_A_NODE;
         curve_point to = between(between(start, middle, share), between(middle, end, share), share);
@@ -158,7 +162,7 @@ static void cut_pieces(const node *nodes, int32_t index, float spacing, channel_
             .half_width = at->half_width * taper + 1e-6F,
             .reach = BANK_REACH + at->half_width,
             .bank = bank,
-.area = at->area,
+            .area = at->area,
         };
         from = to;
     }
@@ -188,13 +192,14 @@ static void file_pieces(const survey *lattice, const channel_piece *pieces, int3
     }
 }
 
-static tarn_status store_pieces(const tarn_call *call, const survey *lattice, const node *nodes, int32_t count,
-                                tarn_table *built)
+static tarn_status store_pieces(const tarn_call *call, const survey *lattice, const node *nodes,
+                                int32_t count, tarn_table *built)
 {
     int32_t total = count * PIECES_TO_A_NODE;
     tarn_column *pieces = tarn_add_column(call, built, "channel.piece", TARN_F32,
                                           sizeof(channel_piece) / sizeof(float), (size_t)total + 1);
-    tarn_column *starts = tarn_add_column(call, built, "channel.first", TARN_I32, 1, (size_t)lattice->count + 1);
+    tarn_column *starts =
+        tarn_add_column(call, built, "channel.first", TARN_I32, 1, (size_t)lattice->count + 1);
     if (!pieces || !starts) {
         return TARN_NO_MEMORY;
     }
@@ -208,7 +213,8 @@ static tarn_status store_pieces(const tarn_call *call, const survey *lattice, co
             return tarn_fail(call, "has too many channels to hold; make 'resolution' larger");
         }
     }
-    tarn_column *near = tarn_add_column(call, built, "channel.near", TARN_I32, 1, (size_t)first[lattice->count] + 1);
+    tarn_column *near =
+        tarn_add_column(call, built, "channel.near", TARN_I32, 1, (size_t)first[lattice->count] + 1);
     if (!near) {
         return TARN_NO_MEMORY;
     }
@@ -239,20 +245,25 @@ tarn_status channels_build(const tarn_call *call, const channel_plan *plan, tarn
 
 channels channels_in(const tarn_table *built, const survey *lattice)
 {
-    return (channels){tarn_table_find(built, "channel.piece")->data, tarn_table_find(built, "channel.first")->data,
+    return (channels){tarn_table_find(built, "channel.piece")->data,
+                      tarn_table_find(built, "channel.first")->data,
                       tarn_table_find(built, "channel.near")->data, (float)lattice->spacing};
 }
 
 channel_sample channels_at(const channels *network, const survey_place *place)
 {
     channel_sample sample = {0};
+    if (network->first[place->cell] == network->first[place->cell + 1]) {
+        return sample;
+    }
     float weights = 1e-30F;
+    float depth = 0;
     for (int32_t i = network->first[place->cell]; i < network->first[place->cell + 1]; i++) {
         const channel_piece *piece = &network->pieces[network->near[i]];
         float x = place->x - piece->x;
         float y = place->y - piece->y;
         float ahead = (x * piece->dx + y * piece->dy) * piece->per_length_squared;
- float along = tarn_clampf(ahead, 0, 1);
+        float along = tarn_clampf(ahead, 0, 1);
         x -= along * piece->dx;
         y -= along * piece->dy;
         float squared = x * x + y * y;
@@ -262,15 +273,17 @@ channel_sample channels_at(const channels *network, const survey_place *place)
         float distance = sqrtf(squared);
         float hold = tarn_smoothf((piece->reach - distance) * (1 / BANK_REACH));
         float water = tarn_smoothf(1.5F - distance / piece->half_width);
-        float rise = piece->bank * distance - DEPTH_TO_HALF_WIDTH * piece->half_width * water;
+        float rise = piece->bank * tarn_maxf(distance - piece->half_width, 0);
+        depth = tarn_maxf(depth, DEPTH_TO_HALF_WIDTH * piece->half_width * water);
         /* The nearest piece all but decides the height, yet there is no step where another takes over. */
         float weight = hold / ((squared + 0.01F) * (squared + 0.01F));
-        sample.height += weight * (piece->bed - tarn_clampf(ahead, -1, 2) * piece->fall + rise * network->spacing);
+        sample.height +=
+            weight * (piece->bed - tarn_clampf(ahead, -1, 2) * piece->fall + rise * network->spacing);
         weights += weight;
         sample.hold = tarn_maxf(sample.hold, hold);
         sample.water = tarn_maxf(sample.water, water);
         sample.area = tarn_maxf(sample.area, water * piece->area);
     }
-    sample.height /= weights;
+    sample.height = sample.height / weights - depth * network->spacing;
     return sample;
 }

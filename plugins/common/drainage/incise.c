@@ -19,9 +19,10 @@ void incise(drainage *flow, drainage_rules rules, const incise_rock *rock, float
         int32_t cell = grid.order[i];
         float run = drainage_run(grid.way[cell]);
         float kept = run / (run + rock[cell].softness * stream_power(grid.area[cell]));
-        float below = heights[drainage_receiver(&grid, cell)];
+        /* Land wears down to the surface of the sea, not to its bed. */
+        float shore = tarn_minf(rules.sea_level, heights[cell]);
+        float below = tarn_maxf(heights[drainage_receiver(&grid, cell)], shore);
         float drop = (heights[cell] - below) * kept;
-        float most = rock[cell].steepest * run;
-        heights[cell] = below + (drop < most ? drop : most);
+        heights[cell] = below + tarn_minf(drop, rock[cell].steepest * run);
     }
 }

@@ -10,7 +10,7 @@ typedef struct incise_rock {
     float steepest; /* the largest drop to a neighbour on an axis that it can stand, in metres */
 } incise_rock;
 
-/* Routes water over the heights, then wears them down by the root of the drained area times the slope. */
+/* Routes water over the heights, then wears them down by the slope times a power of the drained area. */
 void incise(drainage *flow, drainage_rules rules, const incise_rock *rock, float *heights);
 
 #endif

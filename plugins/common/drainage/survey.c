@@ -103,13 +103,6 @@ static float fade_along(double at, int32_t cells, double margin)
     return inside >= margin ? 1 : (float)tarn_smoothstep(BORDER, margin, inside);
 }
 
-float survey_inwardness(const survey *lattice, int32_t column, int32_t row)
-{
-    double across = fmin(fmin(column, lattice->width - 1 - column) / lattice->margin[0], 1);
-    double down = fmin(fmin(row, lattice->height - 1 - row) / lattice->margin[1], 1);
-    return (float)(across * down);
-}
-
 bool survey_locate(const survey *lattice, double x, double y, survey_place *place)
 {
     x = (x - lattice->west) / lattice->spacing;

@@ -46,7 +46,13 @@ void survey_read(const tarn_call *call, const tarn_block *block, const survey *l
                  float *values);
 
 /* 0 on the border, rising evenly across the margin to 1 in the area. */
-float survey_inwardness(const survey *lattice, int32_t column, int32_t row);
+static inline float survey_inwardness(const survey *lattice, int32_t column, int32_t row)
+{
+    double across = 2 * column < lattice->width ? column : lattice->width - 1 - column;
+    double down = 2 * row < lattice->height ? row : lattice->height - 1 - row;
+    across = across < lattice->margin[0] ? across / lattice->margin[0] : 1;
+    return (float)(down < lattice->margin[1] ? across * down / lattice->margin[1] : across);
+}
 
 /* A position on the lattice, in cells. */
 typedef struct survey_place {

@@ -1,30 +1,66 @@
-/* Grows a river network from coarse to fine. Rivers cut down while uplift gives back, smoothly, what the
- * land has lost, so the large shapes stay and valleys and ridges take the place of the small ones. */
-#include <float.h>
+/* Grows a river network in stages from coarse to fine. Rivers cut down while uplift gives back, smoothly,
+ * what the land has lost, so the large shapes stay and valleys and ridges take the place of the small. */
 #include <tarn/interpolate.h>
+#include <tarn/kernel.h>
 #include <tarn/noise.h>
 #include <tarn/resample.h>
 
 #include "incise.h"
 #include "rivers.h"
 
+static const int32_t STEPS[SURVEY_HALVINGS + 1] = {6, 12, 20, 40}; /* by halvings */
+static const float JITTER = 0.7F;
+static const double SOFTNESS = 0.15;    /* of middling rock, for a step */
+static const double ROUGHNESS = 0.05;   /* cells, added at the start of a stage */
+static const float CREEP = 0.06F;       /* the diffusion of a step */
+static const float RESTORED = 0.3F;     /* the share of lost height that a step's uplift gives back */
+static const float FLOOR_SLOPE = 0.04F; /* across a valley's floor */
+
+/* These are in feature sizes. */
+static const double UPLIFT_BLUR = 0.3;
+static const double OVERSHOOT = 0.03;        /* land this far above the input rises half as fast */
+static const double FLOOR_BREADTH = 0.025;   /* from river to valley side, for each unit of basin size */
+static const float SMALLEST_FLOORED = 0.27F; /* basin sizes */
+static const float LARGEST_FLOORED = 2.6F;
+
+enum { SEED_BROAD, SEED_NARROW, SEED_GRIT, SEED_BUMPS, SEED_SHIFT, SEED_ROUTES, SEEDS };
+
 typedef struct stage {
     survey lattice;
     int32_t halvings;
-    float *target, *uplift;
+    float *target;  /* the input */
+    float *work;    /* between stages, the change that the last one made */
+    float *stands;  /* the largest drop that a cell stands, away from a valley's floor */
+    float *breadth; /* cells of floor for each unit of basin size */
     incise_rock *rock;
-    float *stands, *breadth;
 } stage;
 
-static void survey_rock(const landscape *land, const stage *now)
+static uint64_t seed_for(const landscape *land, int purpose, int32_t turn)
+{
+    return tarn_random1(land->call->seed, purpose + SEEDS * turn);
+}
+
+float rivers_basin_size(const landscape *land, const survey *lattice, int32_t cell)
+{
+    const rivers *node = land->call->params;
+    return sqrtf(land->flow.area[cell]) * (float)(lattice->spacing / node->feature_size);
+}
+
+/* Noise on axes turned away from the grid's. */
+static double turned_noise(uint64_t seed, double x, double y)
+{
+    return tarn_noise2(seed, 0.8 * x + 0.6 * y, 0.8 * y - 0.6 * x);
+}
+
+/* Rock that varies by district, by ridge and by the few cells keeps ridges from all looking alike. */
+static void lay_rock(const landscape *land, const stage *now)
 {
     const rivers *node = land->call->params;
     const survey *lattice = &now->lattice;
-    uint64_t seed = land->call->seed;
-    double talus = tarn_tan(tarn_radians(node->talus));
-    double K0 = K("r_wide", 25);
-    double soft = K("r_soft", 0.15), vary = K("r_vary", 1.5), tv = K("r_tv", 0.6), gr = K("r_grit", 0.7),
-           fine = K("r_fine", 1);
+    const uint64_t seeds[] = {seed_for(land, SEED_BROAD, 0), seed_for(land, SEED_NARROW, 0),
+                              seed_for(land, SEED_GRIT, 0)};
+    double talus_drop = tarn_tan(tarn_radians(node->talus)) * lattice->spacing;
+    double breadth = FLOOR_BREADTH * node->floors * node->feature_size / lattice->spacing;
     for (int32_t row = 0; row < lattice->height; row++) {
         double y = (lattice->north + row * lattice->spacing) / node->feature_size;
         for (int32_t column = 0; column < lattice->width; column++) {
@@ -32,139 +68,154 @@ static void survey_rock(const landscape *land, const stage *now)
             int32_t cell = row * lattice->width + column;
             int32_t source = (row * land->lattice.width + column) << now->halvings;
             double hardness = tarn_clamp(land->hardness[source], 0, 1);
-            double broad = tarn_noise2(seed, 0.8 * x + 0.6 * y, 0.8 * y - 0.6 * x);
-            double narrow = tarn_noise2(seed + 1, 3.9 * x - 2.1 * y, 3.9 * y + 2.1 * x);
-            double grit =
-                tarn_noise2(seed + 2, (0.8 * column + 0.6 * row) / 4, (0.8 * row - 0.6 * column) / 4);
-            narrow += gr * grit;
-            double grain = 1 + 0.25 * vary * (broad + fine * narrow);
+            double weakness = turned_noise(seeds[SEED_BROAD], x, y) +
+                              turned_noise(seeds[SEED_NARROW], 4.4 * x, 4.4 * y) +
+                              0.7 * turned_noise(seeds[SEED_GRIT], column / 4.0, row / 4.0);
+            weakness = tarn_clamp(weakness, -2, 2);
+            double grain = 1 + 0.375 * weakness;
+            double yields = (1.5 - hardness) * (1.5 - hardness);
             now->target[cell] = land->given[source];
+            now->stands[cell] = (float)(talus_drop * (0.5 + hardness) * (1 - 0.3 * weakness));
+            now->breadth[cell] = (float)(breadth * grain * grain * grain);
             now->rock[cell].softness =
-                (float)(soft * node->strength * (2 - 2 * hardness) * grain * grain * grain * grain);
-            now->breadth[cell] = (float)(K0 * node->floors * grain * grain * grain);
-            now->stands[cell] = now->rock[cell].steepest =
-                (float)(talus * lattice->spacing * (0.5 + hardness) * (1 - tv * 0.5 * (broad + narrow)));
+                (float)(SOFTNESS * node->strength * yields * grain * grain * grain * grain);
+            now->rock[cell].steepest = now->stands[cell];
         }
     }
 }
 
-/* Carries the coarser stage's heights over, with the input's own detail and some roughness. */
-static void begin_stage(const landscape *land, const stage *now, bool first)
+/* What the coarser stage changed, looked up a little aside so that its straight valleys bend. */
+static double inherited_change(const tarn_grid *change, uint64_t seed, int32_t column, int32_t row)
+{
+    static const struct {
+        double wavelength, shift; /* in cells, and in the coarser stage's cells */
+    } octaves[] = {{15.5, 2.2}, {7, 1.3}, {3.3, 0.8}};
+    double x = 0.5 * column;
+    double y = 0.5 * row;
+    for (size_t i = 0; i < sizeof octaves / sizeof octaves[0]; i++) {
+        double shift[2];
+        tarn_noise_vector2(seed + i, column / octaves[i].wavelength, row / octaves[i].wavelength, shift);
+        x += octaves[i].shift * shift[0];
+        y += octaves[i].shift * shift[1];
+    }
+    return tarn_grid_bilinear(change, x, y);
+}
+
+static void begin_stage(const landscape *land, const stage *now)
 {
     const survey *lattice = &now->lattice;
-    survey coarse = survey_halved(lattice, 1);
-    tarn_grid change = {now->uplift, coarse.width, coarse.height, 0};
-    double wl = K("r_wl", 7), warp = K("r_warp", 1.3);
-    float rough = K("r_rough", 0.05);
-    for (int32_t row = 0; row < lattice->height; row++) {
-        for (int32_t column = 0; column < lattice->width; column++) {
+    survey coarser = survey_halved(lattice, 1);
+    tarn_grid change = {now->work, coarser.width, coarser.height, 0};
+    uint64_t shifts = seed_for(land, SEED_SHIFT, now->halvings);
+    uint64_t bumps = seed_for(land, SEED_BUMPS, now->halvings);
+    double roughness = ROUGHNESS * lattice->spacing * (land->relief + 1e-3);
+    memcpy(land->heights, now->target, (size_t)lattice->count * sizeof(float));
+    for (int32_t row = 1; row < lattice->height - 1; row++) {
+        for (int32_t column = 1; column < lattice->width - 1; column++) {
             int32_t cell = row * lattice->width + column;
-            double shift[2];
-            tarn_noise_vector2(land->call->seed + 7 + (uint64_t)now->halvings, column / wl, row / wl, shift);
-            double more[2];
-            tarn_noise_vector2(land->call->seed + 17 + (uint64_t)now->halvings, column / wl * 2.1,
-                               row / wl * 2.1, more);
-            shift[0] += 0.6 * more[0];
-            shift[1] += 0.6 * more[1];
-            tarn_noise_vector2(land->call->seed + 27 + (uint64_t)now->halvings, column / wl * 0.45,
-                               row / wl * 0.45, more);
-            more[0] *= 2.8;
-            more[1] *= 2.8;
-            shift[0] += 0.6 * more[0];
-            shift[1] += 0.6 * more[1];
-            double inherited = first ? 0
-                                     : tarn_grid_bilinear(&change, 0.5 * column + warp * shift[0],
-                                                          0.5 * row + warp * shift[1]);
-            double bump = tarn_random_signed(tarn_random1(land->call->seed + (uint64_t)now->halvings, cell));
-            bool edge = row == 0 || column == 0 || row == lattice->height - 1 || column == lattice->width - 1;
-            double height = now->target[cell] + inherited + rough * bump * lattice->spacing;
-            land->heights[cell] =
-                edge || now->target[cell] <= land->sea_level ? now->target[cell] : (float)height;
+            double added = roughness * tarn_random_signed(tarn_random1(bumps, cell));
+            if (now->halvings < SURVEY_HALVINGS) {
+                added += inherited_change(&change, shifts, column, row);
+            }
+            land->heights[cell] += now->target[cell] > land->sea_level ? (float)added : 0;
         }
     }
 }
 
-static void raise_land(const landscape *land, const stage *now)
+/* Leaves in `work` the uplift and creep of a step. Uplift has a ceiling, or every slope would stand at its
+ * limit as a bare facet, and a floor, which keeps lowlands hilly and draining. */
+static void plan_uplift(const landscape *land, const stage *now)
 {
     const rivers *node = land->call->params;
     const survey *lattice = &now->lattice;
-    float *heights = land->heights;
+    const float *heights = land->heights;
     for (int32_t cell = 0; cell < lattice->count; cell++) {
-        now->uplift[cell] = now->target[cell] - heights[cell];
+        now->work[cell] = now->target[cell] - heights[cell];
     }
-    survey_blur(lattice, now->uplift, (float)(K("r_blur", 0.3) * node->feature_size / lattice->spacing));
-    float gain = K("r_gain", 0.3), least = (float)(K("r_least", 0.03) * lattice->spacing),
-          creep = K("r_creep", 0.06);
+    survey_blur(lattice, now->work, (float)(UPLIFT_BLUR * node->feature_size / lattice->spacing));
+
+    /* The power makes the ceiling mean the same steepness of rivers on every stage. */
+    float most = (float)(0.034 * node->feature_size * tarn_pow(lattice->spacing / node->feature_size, 0.2));
+    float least = (float)(0.03 * lattice->spacing * node->strength * land->relief);
+    float per_overshoot = (float)(1 / (OVERSHOOT * node->feature_size));
     int32_t width = lattice->width;
-    float most =
-        (float)(K("r_most", 1.3) * lattice->spacing * tarn_pow(lattice->spacing / 32, K("r_me", -0.8)));
     for (int32_t row = 1; row < lattice->height - 1; row++) {
         for (int32_t cell = row * width + 1; cell < (row + 1) * width - 1; cell++) {
+            float wanted = RESTORED * tarn_maxf(now->work[cell], 0);
+            float above = tarn_clampf(-now->work[cell] * per_overshoot, 0, 1e3F);
             float around =
-                heights[cell - 1] + heights[cell + 1] + heights[cell - width] + heights[cell + width];
-            float lift = gain * now->uplift[cell];
-            now->uplift[cell] =
-                (lift > least ? lift * most / (lift + most) : least) + creep * (around - 4 * heights[cell]);
-        }
-    }
-    for (int32_t row = 1; row < lattice->height - 1; row++) {
-        for (int32_t cell = row * width + 1; cell < (row + 1) * width - 1; cell++) {
-            float out = 1 - survey_inwardness(lattice, cell - row * width, row);
-            heights[cell] += now->target[cell] > land->sea_level ? now->uplift[cell] : 0;
-            heights[cell] += out * out * (now->target[cell] - heights[cell]);
+                heights[cell - 1] + heights[cell + 1] + (heights[cell - width] + heights[cell + width]);
+            now->work[cell] = tarn_maxf(wanted * most / (wanted + most), least / (1 + above * above)) +
+                              CREEP * (around - 4 * heights[cell]);
         }
     }
 }
 
+/* Across the margin the land is drawn ever more firmly to the input. Only large rivers cut through that,
+ * so the result can fade out there without damming them. */
+static void raise_land(const landscape *land, const stage *now)
+{
+    const survey *lattice = &now->lattice;
+    plan_uplift(land, now);
+    for (int32_t row = 1; row < lattice->height - 1; row++) {
+        for (int32_t column = 1; column < lattice->width - 1; column++) {
+            int32_t cell = row * lattice->width + column;
+            float outward =
+                now->target[cell] > land->sea_level ? 1 - survey_inwardness(lattice, column, row) : 1;
+            float raised = land->heights[cell] + now->work[cell];
+            land->heights[cell] =
+                outward < 1 ? tarn_mixf(raised, now->target[cell], outward * outward) : now->target[cell];
+        }
+    }
+}
+
+/* Large rivers wear sideways too: land within their reach can stand no more than a floor's slope. */
 static void widen_valleys(const landscape *land, const stage *now)
 {
     const drainage *flow = &land->flow;
-    float *reach = now->uplift;
-    float spacing = (float)now->lattice.spacing;
-    float gentle = K("r_gentle", 0.04) * spacing, from = K("r_from", 0.8);
+    float *reach = now->work; /* cells of floor that are left, going upstream */
+    float floor_drop = FLOOR_SLOPE * (float)now->lattice.spacing;
     for (int32_t i = flow->count - 1; i >= 0; i--) {
         int32_t cell = flow->order[i];
         int32_t below = drainage_receiver(flow, cell);
-        float own = now->breadth[cell] * fminf(sqrtf(flow->area[cell]) * spacing * 1e-3F - from, 7) / spacing;
-        float left = below == cell ? 0 : reach[below] / drainage_run(flow->way[cell]);
-        float share = left > 1 ? 1 : left > 0 ? left : 0;
-        now->rock[cell].steepest =
-            now->stands[cell] + (gentle - now->stands[cell]) * share * (own < 0 ? 1 : 0);
-        left = (left - 1) * drainage_run(flow->way[cell]);
-        reach[cell] = own > left ? own : left;
+        float run = drainage_run(flow->way[cell]);
+        float size =
+            tarn_minf(rivers_basin_size(land, &now->lattice, cell), LARGEST_FLOORED) - SMALLEST_FLOORED;
+        float left = below == cell ? 0 : reach[below];
+        float floored = size < 0 ? tarn_clampf(left / run, 0, 1) : 0;
+        now->rock[cell].steepest = tarn_mixf(now->stands[cell], floor_drop, floored);
+        reach[cell] = tarn_maxf(now->breadth[cell] * size, left - run);
     }
 }
 
 tarn_status rivers_evolve(landscape *land)
 {
     const tarn_call *call = land->call;
-    const int32_t steps[] = {(int32_t)K("r_s0", 6), (int32_t)K("r_s1", 12), (int32_t)K("r_s2", 20),
-                             (int32_t)K("r_s3", 40)};
-    stage now = {.target = land->spare[0], .uplift = land->spare[1]};
-    now.rock = tarn_scratch(call, (size_t)land->lattice.count * sizeof *now.rock);
-    now.stands = tarn_scratch(call, (size_t)land->lattice.count * 8);
-    now.breadth = now.stands + land->lattice.count;
-    if (!now.rock) {
+    size_t count = (size_t)land->lattice.count;
+    stage now = {.target = land->spare[0], .work = land->spare[1]};
+    now.rock = tarn_scratch(call, count * sizeof *now.rock);
+    now.stands = tarn_scratch(call, count * sizeof *now.stands);
+    now.breadth = tarn_scratch(call, count * sizeof *now.breadth);
+    if (!now.rock || !now.stands || !now.breadth) {
         return TARN_NO_MEMORY;
     }
+    int32_t turn = 0;
     for (now.halvings = SURVEY_HALVINGS; now.halvings >= 0; now.halvings--) {
         now.lattice = survey_halved(&land->lattice, now.halvings);
         land->flow = drainage_in(land->routing, now.lattice.width, now.lattice.height, call->simd);
-        survey_rock(land, &now);
-        begin_stage(land, &now, now.halvings == SURVEY_HALVINGS);
-        for (int32_t step = 0; step < steps[now.halvings]; step++) {
+        lay_rock(land, &now);
+        begin_stage(land, &now);
+        for (int32_t step = 0; step < STEPS[now.halvings]; step++) {
             if (tarn_cancelled(call)) {
                 return TARN_CANCELLED;
             }
-            drainage_rules rules = {
-                land->sea_level, K("r_jit", 0.7),
-                (uint32_t)tarn_random1(call->seed, now.halvings + 4 * step * (int)K("r_dyn", 1))};
+            drainage_rules rules = {land->sea_level, JITTER, (uint32_t)seed_for(land, SEED_ROUTES, turn++)};
             raise_land(land, &now);
             incise(&land->flow, rules, now.rock, land->heights);
             widen_valleys(land, &now);
         }
         for (int32_t cell = 0; cell < now.lattice.count; cell++) {
-            now.uplift[cell] = land->heights[cell] - now.target[cell];
+            now.work[cell] = land->heights[cell] - now.target[cell];
         }
     }
     return TARN_OK;

@@ -9,15 +9,18 @@
 static const tarn_param params[] = {
     TARN_INPUT(rivers, in, .required = true, .help = "The large shapes of the land"),
     SURVEY_PARAMS(rivers, 32),
-    TARN_BOOL(rivers, valleys, .fallback = true, .help = "False only cuts river beds, for land that already has its valleys"),
-TARN_NUMBER(rivers, strength, .fallback = 1, .min = 0.1, .max = 4, .help = "How far rivers have cut the land down"),
+    TARN_BOOL(rivers, valleys, .fallback = true,
+              .help = "False only cuts river beds, for land that already has its valleys"),
+    TARN_NUMBER(rivers, strength, .fallback = 1, .min = 0.1, .max = 4,
+                .help = "How far rivers have cut the land down"),
     TARN_NUMBER(rivers, feature_size, .fallback = 3000, .min = 10, .max = 1e6, .unit = "m",
                 .help = "Shapes larger than this are kept; smaller ones give way to valleys and ridges"),
-    TARN_VARYING(rivers, hardness, .fallback = 0.5, .max = 1, .help = "Harder rock wears less and stands steeper"),
+    TARN_VARYING(rivers, hardness, .fallback = 0.5, .max = 1,
+                 .help = "Harder rock wears less and stands steeper"),
     TARN_NUMBER(rivers, talus, .fallback = 38, .min = 5, .max = 80, .unit = "degrees",
                 .help = "The slope of the steepest valley sides, at middling hardness"),
     TARN_NUMBER(rivers, floors, .fallback = 1, .max = 10,
-                .help = "Depth of sediment in the valleys, and so the width of their floors"),
+                .help = "How broad the floors of the valleys are; 0 leaves them V-shaped"),
     TARN_NUMBER(rivers, source_area, .fallback = 0.5, .min = 1e-4, .max = 1e6, .unit = "km2",
                 .help = "The land that must drain to a place for a river to begin there"),
     TARN_NUMBER(rivers, width, .fallback = 6, .min = 0.1, .max = 1000, .unit = "m",
@@ -41,7 +44,11 @@ static const tarn_port outputs[] = {
 
 /* What the table holds for each cell. */
 enum { CELL_CHANGE, CELL_GIVEN, CELL_FLOOR, CELL_AREA, CELL_VALUES };
-enum { BUILD_PLANES = 5, ROCK_PLANES = 2 };
+
+static const double FEWEST_SOURCE_CELLS = 16;
+static const double MOUNTAINOUS = 0.5; /* the input's range of heights, in feature sizes */
+static const float LAST_JITTER = 0.2F;
+static const float BED_SUNK = 0.04F; /* cells below the land, when there are no valleys to make */
 
 static tarn_status prepare(const tarn_call *call, tarn_setup *setup)
 {
@@ -49,8 +56,9 @@ static tarn_status prepare(const tarn_call *call, tarn_setup *setup)
     TARN_TRY(survey_check(call, &node->area));
     survey lattice = survey_of(&node->area);
     double river_share = fmin(lattice.spacing * 1e-3 / sqrt(node->source_area), 0.25);
-    setup->build_bytes = drainage_bytes(lattice.width, lattice.height) + channels_bytes(&lattice, river_share) +
-                         (size_t)lattice.count * (BUILD_PLANES + ROCK_PLANES + CELL_VALUES) * sizeof(float);
+    setup->build_bytes =
+        drainage_bytes(lattice.width, lattice.height) + channels_bytes(&lattice, river_share) +
+        (size_t)lattice.count * (LANDSCAPE_PLANES + EVOLVE_PLANES + CELL_VALUES) * sizeof(float);
     return TARN_OK;
 }
 
@@ -62,12 +70,25 @@ static void build_needs(const tarn_call *call, tarn_needs *needs)
     tarn_need(needs, node->hardness.input, survey_region(call, &lattice));
 }
 
+static float relief_of(const landscape *land)
+{
+    const rivers *node = land->call->params;
+    float lowest = FLT_MAX;
+    float highest = -FLT_MAX;
+    for (int32_t cell = 0; cell < land->lattice.count; cell++) {
+        lowest = tarn_minf(lowest, land->given[cell]);
+        highest = tarn_maxf(highest, land->given[cell]);
+    }
+    float range = highest - tarn_maxf(lowest, land->sea_level);
+    return tarn_clampf(range / (float)(MOUNTAINOUS * node->feature_size), 0, 1);
+}
+
 static tarn_status open_landscape(const tarn_call *call, const tarn_block *block, landscape *land)
 {
     const rivers *node = call->params;
     survey lattice = survey_of(&node->area);
     size_t count = (size_t)lattice.count;
-    float *planes = tarn_scratch(call, BUILD_PLANES * count * sizeof *planes);
+    float *planes = tarn_scratch(call, LANDSCAPE_PLANES * count * sizeof *planes);
     void *routing = tarn_scratch(call, drainage_bytes(lattice.width, lattice.height));
     if (!planes || !routing) {
         return TARN_NO_MEMORY;
@@ -84,6 +105,36 @@ static tarn_status open_landscape(const tarn_call *call, const tarn_block *block
     };
     survey_read(call, block, &lattice, (tarn_varying){.input = node->in}, land->given);
     survey_read(call, block, &lattice, node->hardness, land->hardness);
+    land->relief = relief_of(land);
+    return TARN_OK;
+}
+
+/* Leaves each cell's share of valley floor in `floor`, and the height of its river, if any, in `bed`. */
+static tarn_status shape_land(landscape *land, float *floor, float *bed)
+{
+    const rivers *node = land->call->params;
+    const survey *lattice = &land->lattice;
+    if (node->valleys) {
+        TARN_TRY(rivers_evolve(land));
+    } else {
+        memcpy(land->heights, land->given, (size_t)lattice->count * sizeof(float));
+    }
+    land->flow = drainage_in(land->routing, lattice->width, lattice->height, land->call->simd);
+    drainage_route(&land->flow, land->heights, (drainage_rules){land->sea_level, LAST_JITTER, 0});
+    if (node->valleys) {
+        rivers_lay_floors(land, floor, bed);
+    } else {
+        for (int32_t cell = 0; cell < lattice->count; cell++) {
+            floor[cell] = 0;
+            bed[cell] =
+                drainage_fill_level(&land->flow, land->heights, cell) - BED_SUNK * (float)lattice->spacing;
+        }
+    }
+    double source =
+        fmax(node->source_area * 1e6 / (lattice->spacing * lattice->spacing), FEWEST_SOURCE_CELLS);
+    for (int32_t cell = 0; cell < lattice->count; cell++) {
+        bed[cell] = land->flow.area[cell] >= source ? bed[cell] : CHANNEL_NONE;
+    }
     return TARN_OK;
 }
 
@@ -93,14 +144,17 @@ static tarn_status build(const tarn_call *call, const tarn_block *block, tarn_ta
     landscape land;
     TARN_TRY(open_landscape(call, block, &land));
     if (node->valleys) {
-TARN_TRY(rivers_evolve(&land));
-} else {
- memcpy(land.heights, land.given, 4 * (size_t)land.lattice.count); land.flow = drainage_in(land.routing, land.lattice.width, land.lattice.height, call->simd);}
+        TARN_TRY(rivers_evolve(&land));
+    } else {
+        memcpy(land.heights, land.given, 4 * (size_t)land.lattice.count);
+        land.flow = drainage_in(land.routing, land.lattice.width, land.lattice.height, call->simd);
+    }
     float *floor = land.spare[0];
     float *bed = land.spare[1];
-    rivers_lay_floors(&land, floor, bed);
+    TARN_TRY(shape_land(&land, floor, bed));
 
-    tarn_column *column = tarn_add_column(call, built, "cells", TARN_F32, CELL_VALUES, (size_t)land.lattice.count);
+    tarn_column *column =
+        tarn_add_column(call, built, "cells", TARN_F32, CELL_VALUES, (size_t)land.lattice.count);
     if (!column) {
         return TARN_NO_MEMORY;
     }
@@ -109,13 +163,15 @@ TARN_TRY(rivers_evolve(&land));
     for (int32_t cell = 0; cell < land.lattice.count; cell++) {
         /* A river's own area comes from its curve, which need not pass through this cell. */
         float area = bed[cell] == CHANNEL_NONE ? land.flow.area[cell] * cell_area : cell_area;
-        cells[cell] = (survey_values){land.heights[cell] - land.given[cell], land.given[cell], floor[cell], area};
+        cells[cell] =
+            (survey_values){land.heights[cell] - land.given[cell], land.given[cell], floor[cell], area};
     }
     channel_plan plan = {&land.lattice, &land.flow, land.heights, bed, node->meander, node->width};
     return channels_build(call, &plan, built);
 }
 
-static void apply(const rivers *node, const survey_values cell, channel_sample river, float given, float fade, float *results)
+static void apply(const rivers *node, const survey_values cell, channel_sample river, float given, float fade,
+                  float *results)
 {
     float buried = cell[CELL_FLOOR] * (given - cell[CELL_GIVEN]);
     float height = tarn_mixf(given + cell[CELL_CHANGE] - buried, river.height, river.hold);
@@ -149,8 +205,9 @@ static tarn_status at_points(const tarn_call *call, const tarn_points *points)
     return TARN_OK;
 }
 
-TARN_PLUGIN(TARN_NODE(rivers, .kind = TARN_FILTER,
-                      .help = "Turns rough shapes into mountains and valleys that drain through a river network\n\n"
-                              "It works on one area, whatever the world's size. Follow it with `erosion`.",
-                      .params = params, .outputs = outputs, .prepare = prepare, .build_needs = build_needs,
-                      .build = build, .points = at_points));
+TARN_PLUGIN(
+    TARN_NODE(rivers, .kind = TARN_FILTER,
+              .help = "Turns rough shapes into mountains and valleys that drain through a river network\n\n"
+                      "It works on one area, whatever the world's size. Follow it with `erosion`.",
+              .params = params, .outputs = outputs, .prepare = prepare, .build_needs = build_needs,
+              .build = build, .points = at_points));

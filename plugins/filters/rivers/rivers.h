@@ -3,22 +3,24 @@
 #define RIVERS_H
 
 #include "channels.h"
-#include <stdlib.h>
-static inline float K(const char *name, double fallback) { const char *t = getenv(name); return (float)(t ? atof(t) : fallback); }
 
 typedef struct rivers {
     tarn_input in, mask;
     survey_area area;
+    bool valleys;
     double strength, feature_size, talus, floors, source_area, width, meander, sea_level;
     tarn_varying hardness;
- bool valleys;
 } rivers;
+
+/* Floats for each cell: a landscape's arrays, and what rivers_evolve takes for itself. */
+enum { LANDSCAPE_PLANES = 5, EVOLVE_PLANES = 4 };
 
 /* Each array has a value for every cell of the lattice. */
 typedef struct landscape {
     const tarn_call *call;
     survey lattice;
     float sea_level;
+    float relief;            /* 0 if the input is level, up to 1 if it is mountainous */
     float *given, *hardness; /* the inputs */
     float *heights;
     float *spare[2];
@@ -26,11 +28,14 @@ typedef struct landscape {
     drainage flow;
 } landscape;
 
+/* The side of a square as large as the land that drains through a cell, in feature sizes. */
+float rivers_basin_size(const landscape *land, const survey *lattice, int32_t cell);
+
 /* Makes `heights` from the inputs, by uplift and incision. */
 tarn_status rivers_evolve(landscape *land);
 
-/* Routes `flow` for the last time and fills the valleys with sediment. Leaves each cell's share of
- * valley floor in `floor`, and the height of its river in `bed`. */
-void rivers_lay_floors(landscape *land, float *floor, float *bed);
+/* Fills the valleys of a routed landscape with sediment. Leaves each cell's share of valley floor in
+ * `floor`, and a height that falls all the way to an outlet in `bed`. */
+void rivers_lay_floors(const landscape *land, float *floor, float *bed);
 
 #endif
