@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "config/document.h"
 
@@ -79,15 +80,19 @@ static tarn_status cannot_read(config_context *context, const char *path)
                                        path, strerror(errno));
 }
 
-/* Pipes are welcome, so the length is not known beforehand. */
+/* Pipes are welcome, so the length is not always known beforehand. */
 static tarn_status read_file(config_context *context, config_source *source)
 {
     FILE *file = fopen(source->name, "rbe");
     if (!file) {
         return cannot_read(context, source->name);
     }
-    char *bytes = malloc(CONFIG_MAX_BYTES + 1);
-    size_t length = bytes ? fread(bytes, 1, CONFIG_MAX_BYTES + 1, file) : 0;
+    struct stat facts;
+    bool is_small =
+        fstat(fileno(file), &facts) == 0 && S_ISREG(facts.st_mode) && facts.st_size < CONFIG_MAX_BYTES;
+    size_t room = (is_small ? (size_t)facts.st_size : CONFIG_MAX_BYTES) + 1;
+    char *bytes = malloc(room);
+    size_t length = bytes ? fread(bytes, 1, room, file) : 0;
     tarn_status status = !bytes         ? error_no_memory(context->error)
                          : ferror(file) ? cannot_read(context, source->name)
                                         : decode(context, source, bytes, length);

@@ -60,6 +60,11 @@ class BrokenPlugins(TarnTest):
         self.assertIn("FAULT: a shader", done.stdout)
         self.assertIn("misspelt.glsl", done.stderr)
 
+    def test_a_kernel_that_is_c_but_not_glsl(self):
+        if not CAN_DRAW:
+            self.skipTest("built without GL")
+        self.assertIn("keep kernels to what C and GLSL share", self.check("c_only").stdout)
+
     def test_no_files_are_left(self):
         self.check("malformed", status=0, env=os.environ | {"TMPDIR": str(self.folder)})
         self.assertEqual(list(self.folder.iterdir()), [])
