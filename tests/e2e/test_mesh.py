@@ -256,6 +256,13 @@ class Plants(MeshTest):
             self.assertTrue(leaves.material["doubleSided"])
             self.assertEqual(glb.picture(leaves.material)[..., 3].min(), 0)
 
+    def test_leaves_in_obj_get_their_alpha_as_an_opacity_map(self):
+        out = self.plant({"path": "a.obj"})
+        (leaf,) = (text for text in (out / "a.mtl").read_text().split("newmtl") if "map_d" in text)
+        names = dict(line.split() for line in leaf.splitlines() if line.startswith("map_"))
+        colour, opacity = (np.array(Image.open(out / names[key])) for key in ("map_Kd", "map_d"))
+        np.testing.assert_array_equal(opacity, colour[..., [3, 3]])
+
     def test_wind_goes_in_the_second_uv_or_in_red(self):
         out = self.plant(
             {"path": "uv.glb"},

@@ -35,6 +35,8 @@ typedef struct patch_material {
     bool repeats;    /* its picture repeats beyond the UVs 0 and 1 */
     const void *png; /* its picture, or NULL */
     size_t png_size;
+    const uint8_t *pixels; /* of a plant's picture: a square of RGBA */
+    int32_t side;
 } patch_material;
 
 /* Where the weight of the wind on each vertex is written. */

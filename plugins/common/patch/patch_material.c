@@ -23,6 +23,8 @@ static tarn_status encode_picture(const tarn_call *call, const tarn_column *albe
     }
     png_buffer file;
     TARN_TRY(png_encode(call, (png_shape){(int32_t)side, (int32_t)side, RGBA, CHAR_BIT}, pixels, &file));
+    material->pixels = pixels;
+    material->side = (int32_t)side;
     material->png = file.data;
     material->png_size = file.size;
     return TARN_OK;

@@ -92,8 +92,13 @@ const char *scene_word(const tarn_call *call, const char *text);
 tarn_status scene_create_beside(const tarn_call *call, const scene *content, const char *ending,
                                 tarn_file **file, const char **name);
 
-/* Writes a material's picture beside the scene's file. `name` is NULL if it has none. */
-tarn_status scene_save_picture(const tarn_call *call, const scene *content, uint32_t material,
-                               const char **name);
+/* The names of a material's pictures; NULL for one that it lacks. */
+typedef struct scene_pictures {
+    const char *colour, *opacity;
+} scene_pictures;
+
+/* Writes them beside the scene's file. */
+tarn_status scene_save_pictures(const tarn_call *call, const scene *content, uint32_t material,
+                                scene_pictures *names);
 
 #endif

@@ -1,7 +1,9 @@
 /* Names inside a scene's file, and the files that go beside it. */
+#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "png_write.h"
 #include "scene.h"
 
 char *scene_text(const tarn_call *call, const char *format, ...)
@@ -56,19 +58,44 @@ tarn_status scene_create_beside(const tarn_call *call, const scene *content, con
 }
 
 /* The format is part of the name, so that land.obj and land.fbx can be exported together. */
-tarn_status scene_save_picture(const tarn_call *call, const scene *content, uint32_t material,
-                               const char **name)
+static tarn_status save_picture(const tarn_call *call, const scene *content, const char *material,
+                                const char *role, png_buffer png, const char **name)
 {
-    const patch_material *described = &content->materials[material];
-    *name = NULL;
-    if (!described->png) {
-        return TARN_OK;
-    }
-    const char *ending = scene_text(call, "_%s_%s.png", strrchr(content->path, '.') + 1, described->name);
+    const char *ending = scene_text(call, "_%s_%s%s.png", strrchr(content->path, '.') + 1, material, role);
     if (!ending) {
         return TARN_NO_MEMORY;
     }
     tarn_file *file;
     TARN_TRY(scene_create_beside(call, content, ending, &file, name));
-    return content->job->files->append(call, file, described->png, described->png_size);
+    return content->job->files->append(call, file, png.data, png.size);
+}
+
+/* Some readers take opacity from a picture's grey and others from its alpha, so it is in both. */
+static tarn_status encode_opacity(const tarn_call *call, const patch_material *material, png_buffer *png)
+{
+    size_t count = (size_t)material->side * (size_t)material->side;
+    uint8_t *pixels = tarn_scratch(call, 2 * count);
+    if (!pixels) {
+        return TARN_NO_MEMORY;
+    }
+    for (size_t i = 0; i < count; i++) {
+        pixels[2 * i] = pixels[2 * i + 1] = material->pixels[4 * i + 3];
+    }
+    return png_encode(call, (png_shape){material->side, material->side, 2, CHAR_BIT}, pixels, png);
+}
+
+tarn_status scene_save_pictures(const tarn_call *call, const scene *content, uint32_t material,
+                                scene_pictures *names)
+{
+    const patch_material *described = &content->materials[material];
+    png_buffer png = {described->png, described->png_size};
+    *names = (scene_pictures){0};
+    if (described->png) {
+        TARN_TRY(save_picture(call, content, described->name, "", png, &names->colour));
+    }
+    if (described->foliage) {
+        TARN_TRY(encode_opacity(call, described, &png));
+        TARN_TRY(save_picture(call, content, described->name, "_opacity", png, &names->opacity));
+    }
+    return TARN_OK;
 }

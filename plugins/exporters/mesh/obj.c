@@ -99,17 +99,17 @@ static tarn_status write_materials(const tarn_call *call, const scene *content, 
     TARN_TRY(scene_create_beside(call, content, ".mtl", &out.file, library));
     for (uint32_t i = 0; i < content->source.material_count; i++) {
         const patch_material *material = &content->materials[i];
-        const char *picture;
-        TARN_TRY(scene_save_picture(call, content, i, &picture));
+        scene_pictures pictures;
+        TARN_TRY(scene_save_pictures(call, content, i, &pictures));
         add_line(&out, "newmtl", scene_word(call, material->name));
         add_text(&out, "Kd 1 1 1\nKs 0.04 0.04 0.04\nNs");
         add_number(&out, SHARPEST_HIGHLIGHT * (1 - material->roughness) * (1 - material->roughness), 1);
         add_text(&out, "\nillum 2\n");
-        if (picture) {
-            add_line(&out, "map_Kd", picture);
+        if (pictures.colour) {
+            add_line(&out, "map_Kd", pictures.colour);
         }
-        if (picture && material->foliage) {
-            add_line(&out, "map_d", picture);
+        if (pictures.opacity) {
+            add_line(&out, "map_d", pictures.opacity);
         }
     }
     return stream_flush(&out);

@@ -57,7 +57,8 @@ static void add_text(builder *build, struct aiMaterial *material, const char *ke
     add_property(build, material, key, semantic, aiPTI_String, text, sizeof text->length + text->length + 1);
 }
 
-static struct aiMaterial *make_material(builder *build, const patch_material *described, const char *picture)
+static struct aiMaterial *make_material(builder *build, const patch_material *described,
+                                        scene_pictures pictures)
 {
     struct aiMaterial *material = take(build, 1, sizeof *material);
     struct aiMaterialProperty **properties = take(build, MOST_PROPERTIES, sizeof *properties);
@@ -72,11 +73,12 @@ static struct aiMaterial *make_material(builder *build, const patch_material *de
     const int32_t two_sided = described->foliage;
     add_property(build, material, "$clr.diffuse", 0, aiPTI_Float, white, sizeof white);
     add_property(build, material, "$mat.twosided", 0, aiPTI_Integer, &two_sided, sizeof two_sided);
-    if (picture) {
-        set_text(&text, picture);
+    if (pictures.colour) {
+        set_text(&text, pictures.colour);
         add_text(build, material, "$tex.file", aiTextureType_DIFFUSE, &text);
     }
-    if (picture && described->foliage) {
+    if (pictures.opacity) {
+        set_text(&text, pictures.opacity);
         add_text(build, material, "$tex.file", aiTextureType_OPACITY, &text);
     }
     return material;
@@ -194,9 +196,9 @@ tarn_status assimp_scene_make(const tarn_call *call, const scene *content, struc
     }
     made->mRootNode->mChildren = children;
     for (uint32_t i = 0; i < material_count; i++) {
-        const char *picture;
-        TARN_TRY(scene_save_picture(call, content, i, &picture));
-        made->mMaterials[i] = make_material(&build, &content->materials[i], picture);
+        scene_pictures pictures;
+        TARN_TRY(scene_save_pictures(call, content, i, &pictures));
+        made->mMaterials[i] = make_material(&build, &content->materials[i], pictures);
     }
     for (size_t lod = 0; lod < content->lod_count; lod++) {
         add_level(&build, &content->lods[lod], made);
