@@ -108,8 +108,9 @@ plan_cost plan_measure(plan *made)
         cost.largest_gpu_field = fmax(cost.largest_gpu_field, leader->on_gpu ? fmax(own.gpu, scratch) : 0);
         cost.work += group_work(leader);
         cost.gpu_work += leader->on_gpu ? group_work(leader) : 0;
-        double appetite = fmax(own.cpu + scratch, largest_plane_bytes(leader) + 1);
-        if (appetite > hungriest) {
+        /* A node that asks for a huge region is more to blame than the one before it that makes it. */
+        double appetite = fmax(own.cpu + scratch, largest_plane_bytes(leader));
+        if (appetite >= 0.9 * hungriest) {
             hungriest = appetite;
             cost.hungriest = leader->node;
         }

@@ -226,12 +226,12 @@ tarn_status folder_open(export_run *run, tarn_error *error)
     if (!out->claims || !out->earlier) {
         return error_no_memory(error);
     }
-    TARN_TRY(check_declared_paths(run, error));
     out->created = access(out->root.text, F_OK) != 0;
     if (!disk_make_folders(out->root.text)) {
         return cannot_use(run, error);
     }
     TARN_TRY(open_work(run, error));
+    TARN_TRY(check_declared_paths(run, error));
     if (run->options.resume || is_sharded(run)) {
         manifest_read_earlier(run);
     }

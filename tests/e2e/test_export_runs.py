@@ -75,6 +75,7 @@ class ExportTest(TarnTest):
 class Running(ExportTest):
     def test_blocks_overlap_on_different_threads(self):
         content = probes(["land"])
+        content["nodes"]["plane"] = {"use": "constant"}
         content["nodes"]["land"]["meet"] = 2  # no block can finish until two have begun
         spans = self.spans(content, *PROBES, "--threads", 2, "--block", 64)
         first, second = sorted(

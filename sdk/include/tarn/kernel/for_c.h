@@ -87,6 +87,7 @@ TARN_FN void tarn_put(tarn_cell cell, int plane, float value)
     (cell.planes[plane].data + cell.y * cell.planes[plane].stride)[cell.x] = tarn_settle(value);
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
 /* The planes are copied so that the compiler can see that no store changes them. */
 #define TARN_KERNEL_LOOP(name, args_type, suffix, target, before_loop, in_loop)                              \
     target static void name##suffix(const void *given, const tarn_plane *planes, int32_t width,              \
@@ -119,5 +120,6 @@ TARN_FN void tarn_put(tarn_cell cell, int plane, float value)
                                    TARN_KERNEL_TEXT,                                                         \
                                    {name##_scalar, name##_base, name##_avx2, name##_avx512}};                \
     TARN_FN void name##_cell(__attribute__((unused)) args_type args, tarn_cell cell)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif
