@@ -43,6 +43,6 @@ void self_atmosphere(inout vec3 colour, vec3 position)
     float lobe = toward * toward * toward * toward;
     vec3 depth = self_depth(position) * mix(vec3(1.0), vec3(0.5, 0.9, 1.75), self_blue);
     vec3 scattered = 1.0 - exp(-self_scattering * depth);
-    vec3 glow = self_glow * 0.25 * tarn_sun_colour * lobe * lobe * (self_mode == self_HEIGHT ? vec3(1.0) : 1.0 - scattered);
+    vec3 glow = self_glow * 0.1 * tarn_sun_colour * lobe * lobe * (self_mode == self_HEIGHT ? vec3(1.0) : 1.0 - scattered);
     colour = colour * exp(-self_extinction * depth) + (haze + glow) * scattered;
 }

@@ -4,6 +4,7 @@ uniform vec3 self_colour;
 uniform float  self_clouds;
 uniform vec3 self_air, self_ozone; // optical depths straight up, from the plugin, which dims the sun by them
 uniform float self_dust, self_sunlight;
+uniform vec3 self_high_sun; // the sun's colour up at the clouds
 
 #ifdef self_has_colour
 const bool self_PLAIN = true;
@@ -32,7 +33,7 @@ vec3 self_sun_at(float height, float cosine)
 {
     float air = self_crossing(height, cosine, self_AIR_HEIGHT);
     float dust = self_crossing(height, cosine, self_DUST_HEIGHT);
-    return exp(-self_air * air - self_dust * dust - self_ozone * inversesqrt(cosine * cosine + 0.008));
+    return exp(-1.25 * self_air * air - self_dust * vec3(0.8, 1.0, 1.3) * dust - self_ozone * inversesqrt(cosine * cosine + 0.008));
 }
 
 // Henyey and Greenstein's lobe, 1 on average.
@@ -47,7 +48,7 @@ void self_sky(inout vec3 colour, vec3 direction)
 #ifdef self_has_colour
     colour = self_colour;
 #else
-    direction = normalize(vec3(direction.x, direction.y + 0.02, direction.z));
+    direction = normalize(vec3(direction.x, direction.y + 0.035, direction.z));
     float toward = dot(direction, tarn_sun_direction);
     vec3 through = vec3(1.0);
     vec3 sum = vec3(0.0);
@@ -62,8 +63,8 @@ void self_sky(inout vec3 colour, vec3 direction)
         float dust = self_dust * exp(-height / self_DUST_HEIGHT) / self_DUST_HEIGHT;
 
         // Light that has been scattered before comes from the sunlit air high above, and is bluer.
-        vec3 again = self_sun_at(height + 14.0, cosine + 0.03) * vec3(0.4, 0.62, 0.95) * (0.22 + 0.9 * max(cosine, 0.0));
-        vec3 once = air * 0.75 * (1.0 + toward * toward) + dust * self_lobe(toward, 0.72);
+        vec3 again = self_sun_at(height + 14.0, cosine + 0.03) * vec3(0.36, 0.6, 1.15) * (0.1 + 1.15 * max(cosine, 0.0));
+        vec3 once = air * 0.75 * (1.0 + toward * toward) + dust * (0.5 * self_lobe(toward, 0.4) + 0.12 * self_lobe(toward, 0.8));
         vec3 scattered = once * self_sun_at(height, cosine) + (air + dust) * again;
         vec3 passed = exp(-(air + dust) * (after - before));
         sum += through * scattered / (air + dust) * (1.0 - passed);
@@ -75,7 +76,7 @@ void self_sky(inout vec3 colour, vec3 direction)
 #endif
 }
 
-const int self_CLOUD_OCTAVES = 3 + 2 * TARN_QUALITY;
+const int self_CLOUD_OCTAVES = TARN_QUALITY == 0 ? 2 : 4 + 2 * TARN_QUALITY;
 const vec2 self_WIND = vec2(9.0, -3.0); // metres a second
 
 float self_cloud_rise()
@@ -96,7 +97,7 @@ vec3 self_cloud(vec3 position, int octaves, float blur)
         float weight = strength * smoothstep(2.0, 6.0, size / blur);
         sum += weight * vec3(noise.xy * turn * (size / 8192.0), noise.z);
         turn = mat2(2, 1, -1, 2) * turn;
-        strength *= 0.56;
+        strength *= 0.6;
         size /= 2.236;
     }
     return sum;
@@ -120,12 +121,12 @@ void self_backdrop(inout vec3 colour, vec3 direction)
     float distance = 2.0 * rise / (direction.y + sqrt(direction.y * direction.y + 2.0 * rise / 6371e3));
     vec3 cloud = self_cloud(direction * distance, self_CLOUD_OCTAVES, 0.5 * distance * tarn_pixel_angle / (direction.y + 0.03));
     float thickness = max(cloud.z, 0.0);
-    float opacity = smoothstep(0.0, 0.42, thickness) * exp(-distance / 70000.0) * smoothstep(0.0, 0.05, direction.y);
+    float opacity = smoothstep(0.0, 0.34, thickness) * exp(-distance / 70000.0) * smoothstep(0.0, 0.05, direction.y);
 
-    vec3 sun = self_sunlight * self_sun_at(4.0, tarn_sun_direction.y + 0.01);
+    
     float facing = clamp(0.6 - 0.22 * dot(cloud.xy, tarn_sun_direction.xz - 0.7 * direction.xz), 0.1, 1.2);
-    float lit = (0.36 * facing + 0.08 * self_lobe(toward, 0.6)) * mix(1.0, 0.4, smoothstep(0.2, 0.9, thickness));
-    colour = mix(colour, sun * lit + 0.7 * tarn_sky_light(vec3(0.0, 1.0, 0.0)) + 0.25 * smooth_sky, opacity);
+    float lit = (0.36 * facing + 0.08 * self_lobe(toward, 0.4)) * mix(1.0, 0.4, smoothstep(0.2, 0.9, thickness));
+    colour = mix(colour, self_high_sun * lit + 0.45 * tarn_sky_light(vec3(0.0, 1.0, 0.0)) + 0.25 * smooth_sky, opacity);
 }
 
 // The clouds' shadows.

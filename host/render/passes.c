@@ -171,8 +171,12 @@ static bool note(run *work, tarn_status status)
 
 static tarn_program screen_program(const passes *self, const char *file)
 {
-    return self->by_compute ? (tarn_program){.compute = file}
-                            : (tarn_program){.vertex = "host/screen.glsl", .fragment = file};
+    /* Software GL pays for a branch whether or not it is taken, so these are left out when they can be. */
+    static const char *const variants[] = {"", "CAST_SHADOWS", "SHOW_DEBUG", "CAST_SHADOWS SHOW_DEBUG"};
+    int variant = (self->uniforms.cascade_texel[3] > 0) + 2 * (self->uniforms.debug != 0);
+    const char *defines = variants[strcmp(file, SHADE_SHADER) == 0 ? variant : 0];
+    return self->by_compute ? (tarn_program){.compute = file, .defines = defines}
+                            : (tarn_program){.vertex = "host/screen.glsl", .fragment = file, .defines = defines};
 }
 
 tarn_status passes_link(passes *self, tarn_error *error)

@@ -18,7 +18,7 @@
 #define NO_SEA (-1e9F)
 #define PATIENCE 0.1        /* seconds that new ground has in which to load whole before it is shown rough */
 #define POLL_SECONDS 0.003  /* between looks at the workers while a still loads */
-#define LOW_PIXELS 170000.0 /* the most that low quality draws; it stretches them */
+#define LOW_PIXELS 129600.0 /* the most that low quality draws; it stretches them */
 #define HISTORY_SHARE 0.9
 
 enum { UPLOAD_BYTES = 4 << 20, ROUGH_LEVELS = 2, JITTER_PERIOD = 16, MAX_STILL_ROUNDS = 100 };
@@ -27,7 +27,7 @@ enum { UPLOAD_BYTES = 4 << 20, ROUGH_LEVELS = 2, JITTER_PERIOD = 16, MAX_STILL_R
 static const struct {
     double chunk_pixels, page_pixels;
     int32_t still_samples;
-} fineness[] = {{9, 2, 1}, {7, 1.6, 4}, {5, 1.15, 8}};
+} fineness[] = {{9, 1.5, 1}, {6, 1.25, 4}, {5, 0.9, 8}};
 
 struct scene {
     stage stage;

@@ -55,6 +55,16 @@ static double air_mass(double degrees)
     return 1 / (sin(tarn_radians(degrees)) + 0.50572 * pow(degrees + 6.07995, -1.6364));
 }
 
+/* Sunlight under those shares of the air and of the dust. */
+static void dim_sun(double degrees, double air_share, double dust, double colour[3])
+{
+    double mass = air_mass(fmax(degrees, 0));
+    for (int channel = 0; channel < 3; channel++) {
+        double depth = (air_share * air[channel] + dust) * mass + ozone[channel] * fmin(mass, 11);
+        colour[channel] = SUNLIGHT * exp(-depth) * tarn_smoothstep(-1.5, 0.5, degrees);
+    }
+}
+
 static tarn_status update(const tarn_call *call, tarn_view *view)
 {
     const sky *settings = call->params;
@@ -68,14 +78,16 @@ static tarn_status update(const tarn_call *call, tarn_view *view)
 
     /* The land that matters is mostly high, under four fifths of the air and half of the dust. */
     double degrees = tarn_degrees(elevation);
-    double mass = air_mass(fmax(degrees, 0));
     double dust = DUST * settings->haze;
+    double colour[3];
+    dim_sun(degrees, 0.8, 0.5 * dust, colour);
     for (int channel = 0; channel < 3; channel++) {
-        double depth = (0.8 * air[channel] + 0.5 * dust) * mass + ozone[channel] * fmin(mass, 11);
-        frame->sun_colour[channel] = (float)(SUNLIGHT * exp(-depth) * tarn_smoothstep(-1.5, 0.5, degrees));
+        frame->sun_colour[channel] = (float)colour[channel];
     }
+    dim_sun(degrees + 1.5, 0.55, 0.1 * dust, colour);
+    tarn_view_set(view, "high_sun", colour, 3);
     /* Eyes open as the day fades, but not all the way. */
-    double adaptation = 0.8 + 1.9 * exp(-fmax(degrees, 0) / 13) + 5 * tarn_smoothstep(1, -7, degrees);
+    double adaptation = 0.8 + 1.5 * exp(-fmax(degrees, 0) / 13) + 5 * tarn_smoothstep(1, -7, degrees);
     frame->exposure = (float)(settings->exposure * adaptation);
 
     tarn_view_set(view, "air", air, 3);

@@ -9,6 +9,8 @@ layout(std430, binding = 0) writeonly buffer result_block {
 
 const int RAYS = 128;
 const float GOLDEN_ANGLE = 2.39996323;
+const float FILL = 1.7;     // shade is lifted, as an eye or a photographer would lift it,
+const float GREYING = 0.25; // and is less blue than the clear sky, since clouds and slopes light it too
 const vec3 GROUND_ALBEDO = vec3(0.13, 0.13, 0.1);
 
 void main()
@@ -19,7 +21,8 @@ void main()
         float up = (float(ray) + 0.5) / float(RAYS);
         float turn = GOLDEN_ANGLE * float(ray);
         vec3 direction = vec3(vec2(cos(turn), sin(turn)) * sqrt(1.0 - up * up), up).xzy;
-        vec3 light = tarn_sky_mip(direction, 2.0) / float(RAYS);
+        vec3 light = tarn_sky_mip(direction, 2.0) * FILL / float(RAYS);
+        light = mix(light, vec3(dot(light, vec3(0.3, 0.5, 0.2))), GREYING);
         sums += outerProduct(vec4(direction, 0.5), light);
         on_ground += 2.0 * up * light;
     }

@@ -15,6 +15,9 @@ vec2 sun_and_sky(ivec2 pixel, float depth)
 {
 #if TARN_QUALITY == 2
     return texelFetch(tarn_sunlight, pixel, 0).xy;
+#elif TARN_QUALITY == 0
+    vec2 texels = vec2(textureSize(tarn_sunlight, 0) * SUNLIGHT_DIVISOR);
+    return textureLod(tarn_sunlight, vec2(pixel) / texels, 0.0).xy;
 #else
     vec2 point = vec2(pixel - SUNLIGHT_DIVISOR / 2) / float(SUNLIGHT_DIVISOR);
     ivec2 size = textureSize(tarn_sunlight, 0);
@@ -76,12 +79,17 @@ vec4 pixel_value(ivec2 pixel)
     tarn_surface surface = surface_at(pixel, pixel_ray(pixel) * (tarn_near / depth));
     vec2 shares = sun_and_sky(pixel, depth);
     surface.footprint = tarn_pixel_angle * tarn_near / depth;
-    surface.sun = shares.x * cast_shadow(surface.position, surface.normal, tarn_dither(vec2(pixel)));
+    surface.sun = shares.x;
+#ifdef CAST_SHADOWS
+    surface.sun *= cast_shadow(surface.position, surface.normal, tarn_dither(vec2(pixel)));
+#endif
     surface.sky *= shares.y;
     tarn_hook_surface(surface);
-    if (tarn_debug != 0 && surface.ground) {
+#ifdef SHOW_DEBUG
+    if (surface.ground) {
         surface.albedo = debug_albedo(surface.albedo, surface.position.xz);
     }
+#endif
 
     // What hides the sky is mostly sunlit ground much like this, which gives some of the light back.
     vec3 bounce = (1.0 - surface.sky) * surface.albedo * tarn_sun_colour * max(tarn_sun_direction.y, 0.0) * 0.35;

@@ -57,7 +57,7 @@ float sky_share(vec3 start, vec3 normal, float spacing, float dither)
         }
         hidden += steepest * inversesqrt(1.0 + steepest * steepest) - own * inversesqrt(1.0 + own * own);
     }
-    return max(1.0 - 1.3 * hidden / float(max(SKY_SLICES, 1)), 0.1);
+    return max(1.0 - hidden / float(max(SKY_SLICES, 1)), 0.25);
 }
 
 // The sun's share, the sky's, and the logarithm of the distance, by which `shade` picks among neighbours.

@@ -2,12 +2,12 @@
 #include "tarn/frame.glsl"
 
 // Linear, from 0 to 1. Mixing the channels a little first lets bright colours fade to white as on film;
-// the curve x^1.4 / (x^1.4 + k) then keeps middle grey where it is.
+// the curve x^1.3 / (x^1.3 + k) then keeps middle grey where it is.
 vec3 tone_map(vec3 light)
 {
-    const float CROSSTALK = 0.1;
-    const float CONTRAST = 1.4;
-    const float SHOULDER = 0.38;
+    const float CROSSTALK = 0.03;
+    const float CONTRAST = 1.3;
+    const float SHOULDER = 0.43;
     light *= tarn_exposure;
     vec3 steep = pow(mix(light, vec3(dot(light, vec3(0.3, 0.5, 0.2))), CROSSTALK) + 1e-6, vec3(CONTRAST));
     return steep / (steep + SHOULDER);

@@ -61,7 +61,7 @@ tarn_pages tarn_pages_at(vec2 place)
 {
     float level = tarn_page_level(place);
     tarn_page fine = tarn_page_at(place, int(level));
-    float blend = smoothstep(0.55, 1.0, fract(level));
+    float blend = TARN_QUALITY > 0 ? smoothstep(0.65, 1.0, fract(level)) : 0.0;
     return tarn_pages(fine, blend > 0.0 ? tarn_page_at(place, int(level) + 1) : fine, blend);
 }
 

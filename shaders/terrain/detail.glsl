@@ -3,43 +3,110 @@
 
 struct terrain_detail {
     vec3 rolling;  // the slope of smooth swells
-    vec3 broken;   // the slope of creased ones
+    vec3 tufts;    // the same for those no larger than a tree
+    vec3 broken;   // the slope of creases
     float patches; // about -1 to 1, mostly from the larger octaves
     float grain;   // the same from the smaller
-    float crevice; // 0 to 1 in the creases
+};
+
+// Rock that has split into flat faces.
+struct terrain_facets {
+    vec3 slope;
+    float shade; // about -1 to 1, differing from face to face
+    float crack; // 0 to 1 between them
 };
 
 const int TERRAIN_OCTAVES = TARN_QUALITY == 2 ? 9 : TARN_QUALITY == 1 ? 7 : 2;
+const int TERRAIN_FACET_OCTAVES = TARN_QUALITY == 0 ? 0 : 2 + TARN_QUALITY;
 const int TERRAIN_STRIDE = TARN_QUALITY == 0 ? 2 : 1; // powers of two from one octave to the next
-const float TERRAIN_FINEST = -4.0;                    // powers of two; a bump is a third of that in metres
+const float TERRAIN_FINEST = -6.0;                    // powers of two; a bump is a third of that in metres
 const float TERRAIN_COARSEST = 9.0;
 
 // Three times a rotation. Being whole numbers, it keeps the noise's period.
 const mat3 TERRAIN_TURN = mat3(2, -1, 2, 2, 2, -1, -1, 2, 2);
 
-terrain_detail terrain_find_detail(vec3 position, float footprint)
+vec3 terrain_point(vec3 position, int power)
 {
-    terrain_detail detail = terrain_detail(vec3(0.0), vec3(0.0), 0.0, 0.0, 0.0);
-    float finest = max(log2(footprint * 4.5), TERRAIN_FINEST) / float(TERRAIN_STRIDE);
-    float largest_bump = log2(tarn_cell * 12.0);
+    return TERRAIN_TURN * tarn_wrap(position, 1 << power + 8) * exp2(-float(power)) + 17.3 * float(power);
+}
+
+// The first and the last octave fade as the window of `count` slides.
+float terrain_weight(int octave, int count, float finest)
+{
+    return octave == 0 ? 1.0 - fract(finest) : octave == count - 1 ? fract(finest) : 1.0;
+}
+
+// The graph's own relief takes over above a few of its samples.
+float terrain_bump(int power, float spacing)
+{
+    return clamp(0.6 + 0.25 * (log2(spacing * 16.0) - float(power)), 0.2, 1.0);
+}
+
+terrain_detail terrain_find_detail(vec3 position, float footprint, float spacing)
+{
+    terrain_detail detail = terrain_detail(vec3(0.0), vec3(0.0), vec3(0.0), 0.0, 0.0);
+    float finest = max(log2(footprint * 3.5), TERRAIN_FINEST) / float(TERRAIN_STRIDE);
     for (int octave = 0; octave < TERRAIN_OCTAVES; octave++) {
         int power = (int(floor(finest)) + 1 + octave) * TERRAIN_STRIDE;
         if (float(power) > TERRAIN_COARSEST) {
             break;
         }
-        float weight = octave == 0 ? 1.0 - fract(finest) : octave == TERRAIN_OCTAVES - 1 ? fract(finest) : 1.0;
-        vec3 point = TERRAIN_TURN * tarn_wrap(position, 1 << power + 8) * exp2(-float(power));
-        vec4 noise = tarn_noise_slope(point + 17.3 * float(power));
-        vec3 slope = noise.xyz * TERRAIN_TURN / 3.0;
-
-        // The graph's own relief takes over above a few cells.
-        float bump = weight * clamp(0.35 + 0.4 * (largest_bump - float(power)), 0.15, 1.0);
+        float weight = terrain_weight(octave, TERRAIN_OCTAVES, finest);
+        vec4 noise = tarn_noise_slope(terrain_point(position, power));
+        vec3 slope = noise.xyz * TERRAIN_TURN * (weight * terrain_bump(power, spacing) / 3.0);
         float large = smoothstep(-1.0, 7.0, float(power));
-        detail.rolling += bump * slope;
-        detail.broken += bump * slope * clamp(noise.w * 8.0, -1.0, 1.0);
+        float fine = 1.0 / (1.0 + 0.45 * (float(octave + 1) - fract(finest)));
+        detail.rolling += slope * (1.0 - 0.6 * large);
+        detail.tufts += slope * smoothstep(7.0, 4.0, float(power)) * fine;
+        detail.broken += slope * clamp(noise.w * 8.0, -1.0, 1.0) * (0.3 + 0.7 * large);
         detail.patches += weight * noise.w * (0.2 + 0.6 * large);
-        detail.grain += weight * noise.w * (0.8 - 0.5 * large);
-        detail.crevice += bump * max(0.3 - 2.0 * abs(noise.w), 0.0);
+        detail.grain += weight * noise.w * fine * (1.5 - 0.7 * large);
     }
     return detail;
+}
+
+// The nearest of eight jittered lattice points: its hash as three shares from -1 to 1, and in w how much
+// farther the second nearest is.
+vec4 terrain_cell(vec3 point)
+{
+    ivec3 corner = ivec3(floor(point));
+    vec3 part = fract(point);
+    float nearest = 9.0;
+    float second = 9.0;
+    uint owner = 0u;
+    for (int side = 0; side < 2; side++) {
+        uvec4 hashes = tarn_corner_hashes(corner.xy, corner.z + side);
+        vec4 x = part.x - vec4(0, 1, 0, 1) - 0.3 * tarn_signed_bytes(hashes, 0);
+        vec4 y = part.y - vec4(0, 0, 1, 1) - 0.3 * tarn_signed_bytes(hashes, 1);
+        vec4 z = part.z - float(side) - 0.3 * tarn_signed_bytes(hashes, 2);
+        vec4 squares = x * x + y * y + z * z;
+        for (int i = 0; i < 4; i++) {
+            owner = squares[i] < nearest ? hashes[i] : owner;
+            second = min(second, max(nearest, squares[i]));
+            nearest = min(nearest, squares[i]);
+        }
+    }
+    return vec4(unpackSnorm4x8(tarn_hash(owner)).xyz, second - nearest);
+}
+
+// Faces of several sizes, taller than they are wide.
+terrain_facets terrain_find_facets(vec3 position, float footprint, float spacing, terrain_detail detail)
+{
+    terrain_facets facets = terrain_facets(vec3(0.0), 0.0, 0.0);
+    float finest = max(log2(footprint * 5.0), -4.0) / 2.0;
+    position += detail.rolling * footprint * 0.5;
+    for (int octave = TERRAIN_FACET_OCTAVES - 1; octave >= 0; octave--) {
+        int power = 2 * (int(floor(finest)) + 1 + octave);
+        if (float(power) > TERRAIN_COARSEST) {
+            continue;
+        }
+        float weight = terrain_weight(octave, TERRAIN_FACET_OCTAVES, finest) * terrain_bump(power, spacing);
+        vec3 upright = tarn_wrap(position, 1 << power + 9) * vec3(1.0, 0.5, 1.0) * exp2(-float(power));
+        vec4 cell = terrain_cell(TERRAIN_TURN * upright);
+        float width = 0.05 + 6.0 * footprint * exp2(-float(power));
+        facets.slope += weight * cell.xyz;
+        facets.shade += weight * (cell.x - cell.z) * 0.5;
+        facets.crack += weight * smoothstep(width, 0.0, cell.w) * (0.05 / width) * smoothstep(-0.4, 0.8, cell.y + detail.patches);
+    }
+    return facets;
 }

@@ -23,11 +23,11 @@ vec2 self_lines()
 {
     float low = max(tarn_relief.x, tarn_sea_level);
     float relief = max(tarn_relief.y - low, 0.0);
-    float snow = low + max(0.68 * relief, 750.0);
+    float snow = low + max(0.62 * relief, 750.0);
 #ifdef self_has_snow_line
     snow = self_snow_line;
 #endif
-    float grass = mix(low, snow, 0.72);
+    float grass = mix(low, snow, 0.82);
 #ifdef self_has_grass_line
     grass = self_grass_line;
 #endif
@@ -44,8 +44,8 @@ self_mix self_by_shape(tarn_surface surface, terrain_detail detail, float region
 
     // Coarse samples flatten slopes, so they are read as a little steeper. This is in degrees.
     float slope = 57.3 * length(surface.normal.xz) * (1.0 + 0.3 * (1.0 - surface.normal.y));
-    slope *= 1.0 + 0.045 * clamp(log2(spacing / 4.0), 0.0, 5.0);
-    float steep = slope - self_cliff + 5.0 * detail.patches + 2.0 * detail.grain - 9.0 * surface.hollow;
+    slope *= 1.0 + 0.03 * clamp(log2(spacing / 4.0), 0.0, 5.0);
+    float steep = slope - self_cliff + 5.0 * detail.patches + 3.0 * detail.grain - 9.0 * surface.hollow;
 
     self_mix ground = self_mix(vec4(0.0), vec4(1.0, 0.0, 0.0, 0.0));
     float scrub = region + 0.55 * detail.patches + 0.5 * surface.hollow + 0.025 * min(slope - 14.0, 10.0);
@@ -57,8 +57,8 @@ self_mix self_by_shape(tarn_surface surface, terrain_detail detail, float region
     self_lay(ground, vec4(1, 0, 0, 0), vec4(0.0), smoothstep(-1.5, 2.0, steep + 3.5 * clamp(above_grass + 0.5, 0.0, 2.5)));
 
     // Snow stays in gullies and on slopes that face north, and slides off what is steep.
-    float lies = above_snow + 2.2 * surface.hollow - 1.1 * surface.normal.z;
-    float slides = smoothstep(-2.0, 2.0, steep + 4.0 - 3.5 * clamp(lies, 0.0, 3.0));
+    float lies = above_snow + 0.25 * detail.grain + 2.0 * surface.hollow - 1.1 * surface.normal.z;
+    float slides = smoothstep(-2.0, 2.0, steep + 3.0 + 3.0 * detail.grain - 4.5 * clamp(lies, 0.0, 3.0));
     self_lay(ground, vec4(0, 0, 1, 0), vec4(0.0), smoothstep(-0.12, 0.12, lies) * (1.0 - slides));
     return ground;
 }
@@ -82,27 +82,46 @@ self_mix self_by_splat(tarn_pages pages, terrain_detail detail)
 // Beds of rock, tilted and bent, from -1 to 1; they fade before they get finer than a pixel.
 float self_strata(tarn_surface surface, terrain_detail detail, float region)
 {
-    float through = surface.position.y + tarn_altitude + 90.0 * region + 2.5 * detail.patches;
-    float beds = tarn_noise(vec2(through / 23.0, 3.0 * region + 0.5));
 #if TARN_QUALITY > 0
-    beds += 0.7 * tarn_noise(vec2(through / 3.1, 9.0 * region + 0.5)) * smoothstep(2.0, 0.5, surface.footprint);
+    float through = surface.position.y + tarn_altitude + 120.0 * region + 5.0 * detail.patches;
+    float beds = tarn_noise(vec2(through / 37.0, 3.0 * region + 0.5)) * smoothstep(24.0, 6.0, surface.footprint);
+    beds += 0.8 * tarn_noise(vec2(through / 4.3, 9.0 * region + 0.5)) * smoothstep(3.0, 0.7, surface.footprint);
+    return beds * smoothstep(0.85, 0.6, surface.normal.y);
+#else
+    return 0.0;
 #endif
-    return beds * smoothstep(16.0, 4.0, surface.footprint);
 }
 
-vec3 self_albedo(self_mix ground, tarn_surface surface, terrain_detail detail, float region)
+// Each material's colour is multiplied by a pattern of its own, which is 1 on average. A `colour` input
+// takes the place of the colours and keeps the patterns.
+vec3 self_albedo(self_mix ground, tarn_surface surface, terrain_detail detail, terrain_facets facets, float region,
+                 tarn_pages pages)
 {
-    float dry = clamp(0.35 - 0.5 * region + 0.3 * detail.patches - 0.6 * surface.hollow + 0.3 * surface.normal.z, 0.0, 1.0);
-    dry = mix(dry, 1.0, 0.6 * smoothstep(-400.0, 100.0, surface.position.y + tarn_altitude - self_lines().x));
-    vec3 grass = self_grass * mix(vec3(0.72, 0.92, 0.8), vec3(1.55, 1.2, 1.15), dry) * (1.0 + 0.3 * detail.grain);
-    vec3 scrub = self_grass * vec3(0.36, 0.46, 0.52) * (1.0 + 0.55 * detail.grain);
+    float dry = 0.35 - 0.4 * region + 0.25 * detail.patches - 0.7 * surface.hollow + 0.3 * surface.normal.z;
     float beds = self_strata(surface, detail, region);
-    vec3 rock = self_rock * (1.0 + vec3(0.2, 0.1, 0.0) * (detail.patches + region)) * (1.0 + 0.24 * beds + 0.2 * detail.grain);
-    rock *= 1.0 - 0.6 * min(detail.crevice, 1.0);
-    vec3 scree = self_rock * vec3(1.32, 1.28, 1.2) * (1.0 + 0.28 * detail.grain + 0.12 * detail.patches);
-    vec3 sand = self_sand * (1.0 + 0.06 * detail.grain + 0.06 * detail.patches);
-    vec3 soil = self_soil * (1.0 + 0.3 * detail.grain);
-    return mat4x3(rock, scree, self_snow, sand) * ground.hard + mat3(grass, scrub, soil) * ground.soft.xyz;
+    float stain = 0.5 * (detail.patches + region + beds);
+    vec3 grass = mix(vec3(0.74, 0.9, 0.85), vec3(1.45, 1.17, 1.15), clamp(dry, 0.0, 1.0)) * (1.0 + 0.24 * detail.grain);
+    vec3 scrub = vec3(1.0 + 0.45 * detail.grain) * (1.0 + vec3(0.2, 0.1, 0.0) * detail.patches);
+    vec3 rock = (1.0 + vec3(0.2, 0.13, 0.03) * stain) * (1.0 + 0.22 * beds + 0.2 * detail.grain + 0.16 * facets.shade);
+    rock *= (1.0 - 0.7 * min(facets.crack, 1.0)) * (1.0 - 0.3 * surface.hollow);
+    vec3 scree = vec3(1.0 + 0.3 * detail.grain + 0.1 * detail.patches + 0.06 * facets.shade);
+    vec3 snow = vec3(1.0);
+    vec3 sand = vec3(1.0 + 0.06 * detail.grain + 0.06 * detail.patches);
+    vec3 soil = vec3(1.0 + 0.3 * detail.grain);
+#ifdef self_has_colour
+    vec3 base = tarn_page_read(self_colour, pages).rgb;
+#else
+    vec3 base = vec3(1.0);
+    float alpine = smoothstep(-500.0, 100.0, surface.position.y + tarn_altitude - self_lines().x);
+    grass *= self_grass * mix(vec3(1.0), vec3(1.3, 1.0, 1.1), alpine);
+    scrub *= self_grass * vec3(0.42, 0.52, 0.55);
+    rock *= self_rock;
+    scree *= self_rock * vec3(1.5, 1.45, 1.36);
+    snow *= self_snow;
+    sand *= self_sand;
+    soil *= self_soil;
+#endif
+    return base * (mat4x3(rock, scree, snow, sand) * ground.hard + mat3(grass, scrub, soil) * ground.soft.xyz);
 }
 
 void self_surface(inout tarn_surface surface)
@@ -110,30 +129,29 @@ void self_surface(inout tarn_surface surface)
     if (!surface.ground) {
         return;
     }
-    float facing = abs(dot(surface.normal, normalize(surface.position)));
-    terrain_detail detail = terrain_find_detail(surface.position, surface.footprint * inversesqrt(max(facing, 0.1)));
-    vec2 place = tarn_wrap(surface.position, 1 << 18).xz;
-    float region = tarn_noise(mat2(1, 1, -1, 1) * place / 1024.0);
     tarn_pages pages = tarn_pages_at(surface.position.xz);
+    float spacing = mix(pages.fine.spacing, pages.coarse.spacing, pages.blend);
+    float facing = abs(dot(surface.normal, normalize(surface.position)));
+    float footprint = surface.footprint * inversesqrt(max(facing, 0.15));
+    terrain_detail detail = terrain_find_detail(surface.position, footprint, spacing);
+    float region = tarn_noise(mat2(1, 1, -1, 1) * tarn_wrap(surface.position, 1 << 18).xz / 1024.0);
 #ifdef self_has_splat
     self_mix ground = self_by_splat(pages, detail);
 #else
-    self_mix ground = self_by_shape(surface, detail, region, mix(pages.fine.spacing, pages.coarse.spacing, pages.blend));
+    self_mix ground = self_by_shape(surface, detail, region, spacing);
 #endif
+    terrain_facets facets = terrain_facets(vec3(0.0), 0.0, 0.0);
+    if (ground.hard.x + ground.hard.y > 0.01) {
+        facets = terrain_find_facets(surface.position, footprint, spacing, detail);
+    }
+    surface.albedo = clamp(self_albedo(ground, surface, detail, facets, region, pages), 0.004, 0.95);
 
-#ifdef self_has_colour
-    float mottle = 1.0 - 0.85 * ground.hard.z;
-    surface.albedo = tarn_page_read(self_colour, pages).rgb * (1.0 + self_detail * mottle * (0.16 * detail.grain - 0.3 * ground.hard.x * detail.crevice));
-#else
-    surface.albedo = self_albedo(ground, surface, detail, region);
-#endif
-    surface.albedo = clamp(surface.albedo, 0.004, 0.95);
-
-    float rolling = dot(ground.hard, vec4(0.1, 0.1, 0.028, 0.025)) + dot(ground.soft, vec4(0.075, 0.2, 0.09, 0.0));
-    float broken = dot(ground.hard, vec4(0.17, 0.04, 0.0, 0.0));
-    vec3 slope = self_detail * (rolling * detail.rolling + broken * detail.broken);
+    vec3 slope = detail.rolling * (dot(ground.hard, vec4(0.08, 0.03, 0.03, 0.02)) + dot(ground.soft, vec4(0.035)));
+    slope += detail.tufts * (0.16 * ground.hard.y + dot(ground.soft, vec4(0.07, 0.3, 0.1, 0.0)));
+    slope += detail.broken * 0.14 * ground.hard.x + facets.slope * (0.3 * ground.hard.x + 0.04 * ground.hard.y);
+    slope *= self_detail;
     surface.normal = normalize(surface.normal - slope + surface.normal * dot(slope, surface.normal));
     surface.roughness = dot(ground.hard, vec4(0.8, 0.9, 0.55, 0.85)) + dot(ground.soft, vec4(0.95));
     surface.translucency = 0.25 * ground.soft.x + 0.15 * ground.hard.z;
-    surface.sky *= (1.0 - 0.3 * max(surface.hollow, 0.0)) * (1.0 - 0.4 * ground.hard.x * min(detail.crevice, 1.0));
+    surface.sky *= 1.0 - 0.2 * max(surface.hollow, 0.0);
 }
