@@ -104,7 +104,7 @@ def prediction():
 
 def cache():
     cold = best(1, "export", ALPINE, "-o", "alpine", "--cache", "cache")
-    warm = best(1, "export", ALPINE, "-o", "alpine", "--cache", "cache", "--set", "preview.azimuth=250")
+    warm = best(1, "export", ALPINE, "-o", "alpine", "--cache", "cache", "--set", "picture.azimuth=250")
     report("alpine, last filter changed, against cold", warm, cold, "s", at_most=0.25)
 
 
