@@ -231,7 +231,13 @@ tarn_status lakes_build(const tarn_call *call, const tarn_block *block, tarn_tab
         .members = members,
     };
     survey_read(call, block, &lattice, (tarn_varying){.input = node->in}, land.ground);
+    if (tarn_cancelled(call)) {
+        return TARN_CANCELLED;
+    }
     find_depressions(&land);
+    if (tarn_cancelled(call)) {
+        return TARN_CANCELLED;
+    }
     TARN_TRY(cut_outlets(call, &land, column->data, built));
     if (tarn_cancelled(call)) {
         return TARN_CANCELLED;
