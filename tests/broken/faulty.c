@@ -111,7 +111,7 @@ BLOCK(never_ask)
     do {
         clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
     } while (block->region.width > 200 &&
-             (double)(now.tv_sec - start.tv_sec) + 1e-9 * (double)(now.tv_nsec - start.tv_nsec) < 0.7);
+             (double)(now.tv_sec - start.tv_sec) + 1e-9 * (double)(now.tv_nsec - start.tv_nsec) < 1.3);
     return fill(block, 0);
 }
 

@@ -1,5 +1,6 @@
-// Hooks that do not compile.
-flaot self_glow(flaot amount)
+// A hook that does not compile.
+void self_picture(inout vec3 colour, vec2 pixel)
 {
-    return amount;
+    flaot glow = 0.5;
+    colour += glow;
 }

@@ -47,6 +47,15 @@ class Wiring(EchoTest):
             [line.split()[0] for line in described.splitlines() if line].count("land:lod-skirt"), 1
         )
 
+    def test_the_default_view_can_be_overridden_and_shows_the_land(self):
+        if not (BUILD / "lib" / "tarn" / "render.so").exists():
+            self.skipTest("built without GL")
+        self.assertIn("fog has no parameter 'x'", self.refusal(NODES, "--set", "fog.x=1"))
+        described = self.tarn(
+            "explain", self.write(NODES.replace("land", "hills")), "--set", "view.2.glow=0"
+        ).stdout
+        self.assertIn("hills:lod-skirt", described)
+
     def test_an_export_passes_over_a_view_whose_plugin_is_absent(self):
         self.echo(NODES + "export: [{use: echo, in: land}]\nview: [{use: acme.lantern, any: 1}]")
 

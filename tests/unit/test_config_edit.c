@@ -65,8 +65,8 @@ static void line_ends_and_the_byte_order_mark_stay(void **state)
 static void a_change_to_the_default_view_writes_that_out(void **state)
 {
     (void)state;
-    expect("seed: 1\n", WITH("fog.density=2"),
-           "seed: 1\nview:\n  - { use: terrain }\n  - { use: sky }\n  - { use: fog, density: 2 }\n");
+    expect("seed: 1\n", WITH("fog.glow=2"),
+           "seed: 1\nview:\n  - { use: terrain }\n  - { use: sky }\n  - { use: fog, glow: 2 }\n");
 }
 
 static void aliases_keep_their_values(void **state)

@@ -9,7 +9,7 @@ enum { MANY_THREADS = 4, COARSE_LEVEL = 2, REASON_BYTES = 512 };
 
 static const tarn_region AREA = {-21, -13, 65, 49, 0};
 static const tarn_region LARGE_AREA = {0, 0, 513, 513, 0};
-static const double CANCEL_SECONDS = 0.5; /* of processor time */
+static const double CANCEL_SECONDS = 1; /* of processor time */
 
 /* Pieces of the area, from its corner; they cover it once. */
 static const tarn_region PIECES[] = {

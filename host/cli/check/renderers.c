@@ -7,13 +7,10 @@ enum { WIDTH = 96, HEIGHT = 64 };
 
 static int render(const subject *self, const char *text, const char **overrides)
 {
-    char picture[PATH_MAX];
-    snprintf(picture, sizeof picture, "%s/picture.png", self->folder);
     cli_options options = *self->options;
     options.view.load = (tarn_load_options){sizeof(tarn_load_options), "trial", text, overrides, true};
     options.view.width = WIDTH;
     options.view.height = HEIGHT;
-    options.view.output = picture;
     return with_module(&options, "render", "tarn_render_main");
 }
 
