@@ -1,18 +1,19 @@
-// Paints the whole picture with a field, seen from straight above.
+// Paints the picture, or a strip of it, with a field, seen from straight above.
 
 uniform sampler2DArray self_samples;
-uniform vec4 self_window;   // the texture's coordinates at the picture's north-west corner, and across it
+uniform vec4 self_window;   // the texture's coordinates at the strip's north-west corner, and across it
 uniform vec2 self_levels;   // the values that are black and white
 uniform float self_metres;  // across a pixel
 uniform int self_style, self_channels;
-uniform float self_interval;
+uniform float self_contour_step;
+uniform vec2 self_columns;  // the strip's first pixel and its width
 
 const int self_GREY = 0;
 const int self_TERRAIN = 1;
 
 float self_read(vec2 pixel, int channel)
 {
-    vec2 point = self_window.xy + self_window.zw * vec2(pixel.x, tarn_size.y - pixel.y) / tarn_size;
+    vec2 point = self_window.xy + self_window.zw * vec2((pixel.x - self_columns.x) / self_columns.y, 1.0 - pixel.y / tarn_size.y);
     return textureLod(self_samples, vec3(point, channel), 0.0).x;
 }
 
@@ -40,6 +41,9 @@ float self_line(float height, float change, float interval, float width)
 
 void self_picture(inout vec3 colour, vec2 pixel)
 {
+    if (pixel.x < self_columns.x || pixel.x > self_columns.x + self_columns.y) {
+        return;
+    }
     float span = max(self_levels.y - self_levels.x, 1e-20);
     float height = self_read(pixel, 0);
     float share = (height - self_levels.x) / span;
@@ -61,7 +65,7 @@ void self_picture(inout vec3 colour, vec2 pixel)
         return;
     }
     colour = mix(vec3(0.96, 0.94, 0.88), self_tint(share), 0.25) * (1.0 + 0.15 * shade);
-    float thin = self_line(height, length(change), self_interval, 0.9);
-    float bold = self_line(height, length(change), 5.0 * self_interval, 1.4);
+    float thin = self_line(height, length(change), self_contour_step, 0.9);
+    float bold = self_line(height, length(change), 5.0 * self_contour_step, 1.4);
     colour = mix(colour, vec3(0.42, 0.26, 0.13), max(0.65 * thin, bold));
 }

@@ -1,10 +1,7 @@
 /* Runs the passes of a frame. */
 #include "render/passes.h"
 
-#include "gl/headless.h"
 #include "render/scene.h"
-
-#include <stdlib.h>
 
 enum { GROUP_SIDE = 8, SKY_TEXELS = 128, SKY_MIPS = 4 };
 
@@ -71,8 +68,7 @@ void target_fit(target *self, GLenum format, int32_t width, int32_t height)
 
 void passes_init(passes *self, stage *shared)
 {
-    const char *chosen = getenv("TARN_SCREEN_PASSES");
-    *self = (passes){.stage = shared, .by_compute = chosen ? strcmp(chosen, "compute") == 0 : !gl_is_software()};
+    *self = (passes){.stage = shared};
     timing_init(&self->timing);
     glCreateBuffers(1, &self->uniform_buffer);
     glNamedBufferStorage(self->uniform_buffer, sizeof self->uniforms, &self->uniforms, GL_DYNAMIC_STORAGE_BIT);
@@ -175,7 +171,7 @@ static tarn_program screen_program(const passes *self, const char *file)
     static const char *const variants[] = {"", "CAST_SHADOWS", "SHOW_DEBUG", "CAST_SHADOWS SHOW_DEBUG"};
     int variant = (self->uniforms.cascade_texel[3] > 0) + 2 * (self->uniforms.debug != 0);
     const char *defines = variants[strcmp(file, SHADE_SHADER) == 0 ? variant : 0];
-    return self->by_compute ? (tarn_program){.compute = file, .defines = defines}
+    return self->stage->by_compute ? (tarn_program){.compute = file, .defines = defines}
                             : (tarn_program){.vertex = "host/screen.glsl", .fragment = file, .defines = defines};
 }
 
@@ -203,7 +199,7 @@ static void fill(run *work, const char *file, const target *into)
     if (!use(work, screen_program(work->passes, file))) {
         return;
     }
-    if (work->passes->by_compute) {
+    if (work->passes->stage->by_compute) {
         glBindImageTexture(0, into->texture, 0, GL_FALSE, 0, GL_WRITE_ONLY, into->format);
         glDispatchCompute((GLuint)(into->width + GROUP_SIDE - 1) / GROUP_SIDE,
                           (GLuint)(into->height + GROUP_SIDE - 1) / GROUP_SIDE, 1);

@@ -20,7 +20,6 @@ typedef struct passes {
     stage *stage;
     frame_uniforms uniforms;
     timing timing;
-    bool by_compute;
     GLuint uniform_buffer, shadow_maps, shadow_framebuffer;
     int32_t shadow_texels;
     target depth, surfaces, sunlight, lit, picture, history[2], shown, sky;

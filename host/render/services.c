@@ -1,4 +1,5 @@
 /* The host's side of <tarn/render.h>. */
+#include "gl/headless.h"
 #include "gpu/compute.h"
 #include "render/entry.h"
 #include "render/report.h"
@@ -200,7 +201,7 @@ static tarn_status compute_input(tarn_view *view, tarn_input input, const tarn_f
     entry *self = entry_of(view);
     stage *shared = self->stage;
     tarn_output output;
-    *done = find_input(self, input, &output) && tarn_graph_runs_on_device(self->graph, output);
+    *done = shared->by_compute && find_input(self, input, &output) && tarn_graph_runs_on_device(self->graph, output);
     if (*done && !shared->device) {
         char why_not[256];
         shared->device = compute_create(why_not, sizeof why_not);
@@ -243,7 +244,9 @@ void stage_init(stage *self, tarn_gl_function (*loader)(const char *name))
         .compute = compute_input,
         .is_animated = is_animated,
     };
-    glCreateVertexArrays(1, &self->empty_array);
+    const char *chosen = getenv("TARN_GL_COMPUTE");
+self->by_compute = chosen ? strcmp(chosen, "0") != 0 : !gl_is_software();
+glCreateVertexArrays(1, &self->empty_array);
     glBindVertexArray(self->empty_array);
 }
 

@@ -8,7 +8,7 @@
 typedef struct {
     tarn_input in;
     int32_t style;
-    double range[2], interval;
+    double range[2], interval, strip[2];
 } map;
 
 static const char *const styles[] = {"grey", "terrain", "contours", NULL};
@@ -21,6 +21,8 @@ static const tarn_param params[] = {
                 .help = "[low, high] at the ends of the colours; left out, what the world holds"),
     TARN_NUMBER(map, interval, .optional = true, .min = 1e-6, .max = 1e6,
                 .help = "Between contours; left out, a round number that gives about twenty"),
+    TARN_VECTOR(map, strip, .preset = "[0, 1]", .max = 1,
+                .help = "[left, right] of the share of the picture that it fills, to set maps side by side"),
     {0},
 };
 
@@ -32,6 +34,7 @@ enum { MAX_CHANNELS = 3, SRGB_CHANNELS = 4, SURVEY_SAMPLES = 256, GROUP_SIDE = 8
 typedef struct {
     double west, north, stride;
     int32_t width, height;
+    int32_t left; /* pixels from the picture's edge */
 } window;
 
 typedef struct {
@@ -51,7 +54,7 @@ static int32_t channels_shown(const tarn_link *link)
     return link->channels < MAX_CHANNELS ? link->channels : MAX_CHANNELS;
 }
 
-static window find_window(const tarn_view *view)
+static window find_window(const map *settings, const tarn_view *view)
 {
     const tarn_frame *frame = view->frame;
     const double *eye = frame->camera.position;
@@ -60,8 +63,14 @@ static window find_window(const tarn_view *view)
     stride = fmin(fmax(stride, 1e-3), 1 << 16);
     double east = fmin(fmax(eye[0] / cell, -FARTHEST_SAMPLE / 2), FARTHEST_SAMPLE / 2);
     double south = fmin(fmax(eye[2] / cell, -FARTHEST_SAMPLE / 2), FARTHEST_SAMPLE / 2);
-    return (window){east - stride * (frame->width - 1) / 2, south - stride * (frame->height - 1) / 2, stride,
-                    frame->width, frame->height};
+    int32_t left = (int32_t)round(settings->strip[0] * frame->width);
+    int32_t width = (int32_t)fmax(round(settings->strip[1] * frame->width) - left, 1);
+    return (window){east + stride * (left - (frame->width - 1) / 2.0),
+                    south - stride * (frame->height - 1) / 2,
+                    stride,
+                    width,
+                    frame->height,
+                    left};
 }
 
 static void fit_texture(state *self, int32_t width, int32_t height)
@@ -249,7 +258,7 @@ static tarn_status choose_colours(const tarn_call *call, tarn_view *view)
         tarn_is_set(settings->interval) ? settings->interval : round_interval(levels[1] - levels[0]);
     double channels = link->meaning == TARN_COLOUR ? SRGB_CHANNELS : channels_shown(link);
     tarn_view_set(view, "levels", levels, 2);
-    tarn_view_set(view, "interval", &interval, 1);
+    tarn_view_set(view, "contour_step", &interval, 1);
     tarn_view_set(view, "channels", &channels, 1);
     return TARN_OK;
 }
@@ -259,7 +268,7 @@ static tarn_status choose_colours(const tarn_call *call, tarn_view *view)
 static tarn_status update(const tarn_call *call, tarn_view *view)
 {
     const state *self = view->state;
-    window seen = find_window(view);
+    window seen = find_window(call->params, view);
     TARN_TRY(self->on_workers ? TARN_OK : compute_pixels(call, view, &seen));
     TARN_TRY(self->on_workers ? fetch_pixels(call, view, &seen) : TARN_OK);
     if (self->texture) {
@@ -270,6 +279,7 @@ static tarn_status update(const tarn_call *call, tarn_view *view)
         tarn_view_set(view, "window", corners, 4);
         tarn_view_set_texture(view, "samples", self->texture);
     }
+    tarn_view_set(view, "columns", (const double[]){seen.left, seen.width}, 2);
     tarn_view_set(view, "metres", &(double){seen.stride * view->world->cell}, 1);
     return choose_colours(call, view);
 }
@@ -316,7 +326,11 @@ static tarn_status aim(const tarn_call *call, tarn_view *view, double time, tarn
 static tarn_status prepare(const tarn_call *call, tarn_setup *setup)
 {
     (void)setup;
-    const double *range = ((const map *)call->params)->range;
+    const map *settings = call->params;
+    const double *range = settings->range;
+    if (settings->strip[0] >= settings->strip[1]) {
+        return tarn_refuse(call, "strip", "the strip must be [left, right], with left below right");
+    }
     return tarn_is_set(range[0]) && range[0] >= range[1]
                ? tarn_refuse(call, "range", "the range must be [low, high], with low below high")
                : TARN_OK;

@@ -238,7 +238,7 @@ static inline bool tarn_view_may_upload(tarn_view *view, size_t bytes)
 }
 
 /* Evaluates an input now, on this context, as tarn_sample does. Both fields lie in GL buffers. `done` is
- * false if some node upstream is not a point node that runs on a GPU: fetch instead. */
+ * false in software GL, or if some node upstream is not a point node that runs on a GPU: fetch instead. */
 static inline tarn_status tarn_view_compute(tarn_view *view, tarn_input input, const tarn_field *places,
                                             const tarn_field *result, bool *done)
 {
