@@ -20,43 +20,52 @@ nodes:
   cut:     { use: erosion, in: trough, feature_size: 1600, strength: 1.8, deposition: 0.1, detail: 0.35 }
   capped:  { use: curve, in: cut, points: [[0, 110], [300, 300], [760, 760]], clamp: true, smooth: false }
 
-  # The inner gorge follows the same course, and takes the river below 0.
-  vee:     { use: curve, in: winding, points: [[0, 10], [0.1, 330], [0.3, 1300]], smooth: false }
-  notched: { use: gullies, in: vee, feature_size: 420, strength: 1.1 }
-  bed:     { use: curve, in: winding, points: [[0, -30], [0.012, -10], [0.05, 400]], smooth: false }
-  gorge:   { use: combine, in: notched, with: 20, operation: max }
-  inner:   { use: combine, in: gorge, with: bed, operation: min }
-  both:    { use: combine, in: capped, with: inner, operation: min }
+  # The inner gorge follows the same course, and takes the river below 0. Its bed is spared the gullies.
+  gorge:   { use: curve, in: winding, points: [[0, -25], [0.016, 0], [0.03, 25], [0.13, 360], [0.3, 1300]] }
+  walls:   { use: select, in: gorge, range: [200, 2000], fade: 220 }
+  notched: { use: gullies, in: gorge, feature_size: 420, mask: walls }
+  both:    { use: combine, in: capped, with: notched, operation: min }
 
   # Hard beds stand as cliffs, with benches between. `strength` below 1 leaves the benches some slope.
-  strata:  { use: terrace, in: both, step: 150, ramp: 0.3, uneven: 0.4, octaves: 2, strength: 0.6 }
+  strata:  { use: terrace, in: both, step: 130, ramp: 0.28, uneven: 0.4, octaves: 2, strength: 0.7 }
 
   # Weathered fBm roughens the flats, and leaves its own steeper parts smooth.
   grit:    { use: perlin, wavelength: 600, amplitude: 30, octaves: 8, gain: 0.55, fractal: weathered }
   land:    { use: combine, in: strata, with: grit }
 
-  # Later layers cover earlier ones. Bands of height colour the beds.
+  # Later layers cover earlier ones. The viewer picks a texture by name.
   cover:
     use: splat
     in: land
     flow: cut.flow
     layers:
-      dust:      { colour: "#b5825a" }
-      bench:     { colour: "#9c7a58", height: [-100, 260, 120] }
-      rim:       { colour: "#b89c72", height: [730, 2000, 60] }
-      scrub:     { colour: "#97855c", slope: [0, 10], noise: [0, 0.05, 0.8], wavelength: 200, ragged: 0 }
-      wash:      { colour: "#bd9d76", flow: [0.8, 1, 0.3], slope: [0, 20] }
-      redwall:   { colour: "#9e5a3c", slope: [45, 90, 18] }
-      limestone: { colour: "#cdb08a", slope: [40, 90, 15], height: [600, 2000, 40] }
-      schist:    { colour: "#62483f", slope: [40, 90, 15], height: [-100, 120, 60] }
-      bank:      { colour: "#66733f", height: [-100, 6, 10] }
+      dirt:       { colour: "#a07450" }
+      rim_dirt:   { colour: "#a08660", height: [730, 2000, 60] }
+      scrub:      { colour: "#827650", slope: [0, 10], noise: [0, 0.05, 0.8], wavelength: 200, ragged: 0 }
+      wash_sand:  { colour: "#ac8e6a", flow: [0.8, 1, 0.3], slope: [0, 20] }
+      bank_grass: { colour: "#5c6a3a", height: [-100, 14, 12] }
+      rock:       { colour: "#8a5238", slope: [42, 90, 18] }
+
+  # Where the ground is steep, each bed of rock shows its own colour.
+  beds:
+    use: ramp
+    in: land
+    stops: [{ at: 40,  colour: "#4f3f3c" }, { at: 130, colour: "#69493c" }, { at: 150, colour: "#94765a" },
+            { at: 200, colour: "#7d5240" }, { at: 260, colour: "#8c7a5e" }, { at: 290, colour: "#74402e" },
+            { at: 380, colour: "#965a3c" }, { at: 400, colour: "#ad805a" }, { at: 420, colour: "#7a422e" },
+            { at: 500, colour: "#98603f" }, { at: 520, colour: "#b08c68" }, { at: 540, colour: "#82462f" },
+            { at: 620, colour: "#8e5236" }, { at: 640, colour: "#bba07c" }, { at: 690, colour: "#94704f" },
+            { at: 720, colour: "#b8a07e" }]
+  steep:   { use: slope, in: land }
+  bare:    { use: select, in: steep, range: [32, 90], fade: 22 }
+  banded:  { use: combine, in: cover.colour, with: beds, operation: blend, mask: bare }
 
   # The preview paints a river wherever the ground is below 0.
   river:   { use: select, in: land, range: [-1000, -1], fade: 1 }
   water:   { use: ramp, in: land, stops: [{ at: -25, colour: "#2c5c5c" }, { at: 0, colour: "#5c8874" }] }
-  painted: { use: combine, in: cover.colour, with: water, operation: blend, mask: river }
+  painted: { use: combine, in: banded, with: water, operation: blend, mask: river }
   flooded: { use: combine, in: land, with: 0, operation: max }
-  preview: { use: light, in: flooded, colour: painted, elevation: 42 }
+  preview: { use: light, in: flooded, colour: painted, elevation: 45, exposure: 1.35 }
 
   surface: { use: tin, in: land, error: 3 }
 
@@ -64,3 +73,10 @@ export:
   - { use: heightmap, in: land, path: height.png }
   - { use: texture, in: preview, path: preview.png }
   - { use: mesh, in: surface, path: terrain.glb }
+
+view:
+  - { use: terrain, in: land, splat: cover, colour: banded }
+  - { use: water, sea: 0, colour: "#24483f", clarity: 4, waves: 0.3 }
+  - { use: sky, azimuth: 165, elevation: 26, clouds: 0.35, exposure: 0.8 }
+  - { use: fog }
+  - { use: camera, position: [400, 6600], height: 950, target: [3000, 4500], fov: 45 }

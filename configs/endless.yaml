@@ -9,7 +9,7 @@ world:
 nodes:
   # A very broad noise decides how tall the land may be: foothills here, high ranges there.
   regions: { use: perlin, wavelength: 9000, amplitude: 1, octaves: 2 }
-  relief:  { use: curve, in: regions, from: [-0.4, 0.4], to: [550, 1700], easing: smooth }
+  relief:  { use: curve, in: regions, from: [-0.4, 0.4], to: [500, 1450], easing: smooth }
 
   # Ridged noise makes the crests. Cubing it flattens the valleys between them.
   ridges:  { use: perlin, wavelength: 4200, amplitude: 1, octaves: 3, gain: 0.42, fractal: ridged }
@@ -27,19 +27,19 @@ nodes:
   # An arena every 1.5 km or so, but only where its centre would lie in the lowland.
   lowland: { use: select, in: bent, range: [0, 220], fade: 100 }
   land:    { use: flatten, in: carved, spacing: 1500, radius: 90, rim: 170, density: lowland }
-  floors:  { use: select, in: land.mask, range: [1, 1], fade: 0.3 }
+  floors:  { use: select, in: land.mask, range: [1, 1], fade: 0.7 }
 
-  # Later layers cover earlier ones.
+  # Later layers cover earlier ones. The viewer picks a texture for each by its name.
   cover:
     use: splat
     in: land
     layers:
-      grass:  { colour: "#607844" }
-      meadow: { colour: "#74814a", noise: [0, 0.2, 0.6], wavelength: 700, ragged: 0 }
-      tundra: { colour: "#7c7554", height: [700, 9000, 400], wavelength: 400 }
+      grass:  { colour: "#6a7e48" }
+      forest: { colour: "#4c6840", height: [120, 430, 120], noise: [0, 0.3, 0.4], wavelength: 500 }
+      scree:  { colour: "#878070", height: [760, 9000, 260], wavelength: 300 }
       rock:   { colour: "#7a756f", slope: [44, 90, 14] }
-      snow:   { colour: "#e4e8ee", height: [1000, 9000, 250], slope: [0, 42, 14], ragged: 0.9 }
-      arena:  { colour: "#a4956c", mask: floors }
+      snow:   { colour: "#e4e8ee", height: [900, 9000, 200], slope: [0, 50, 14], ragged: 0.9 }
+      dirt:   { colour: "#948a62", mask: floors, ragged: 0.8 }
 
   preview: { use: light, in: land, colour: cover.colour, elevation: 40 }
   surface: { use: tin, in: land, error: 3 }
@@ -48,3 +48,9 @@ export:
   - { use: heightmap, in: land, path: height.png }
   - { use: texture, in: preview, path: preview.png }
   - { use: mesh, in: surface, path: terrain.glb }
+
+view:
+  - { use: terrain, in: land, splat: cover, soil: "#7a7050" }
+  - { use: sky, azimuth: 165, elevation: 30 }
+  - { use: fog }
+  - { use: camera, position: [6500, 2050], height: 560, heading: 252, pitch: -5, fov: 50 }

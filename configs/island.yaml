@@ -35,9 +35,9 @@ nodes:
   knolls:  { use: peaks, in: map, density: map.peaks, radius: 330, height: 60, spacing: 260 }
 
   # Landforms. `add` stands them on the ground; `max` gives the plateau a level top at 380 m.
-  north:   { use: overlay, in: knolls, position: [3000, 2250], radius: 1300, height: 560 }
-  west:    { use: overlay, in: north, position: [1950, 3400], radius: 1250, height: 460 }
-  volcano: { use: overlay, in: west, shape: volcano, position: [5750, 2800], radius: 1900, height: 860,
+  north:   { use: overlay, in: knolls, position: [3000, 2250], radius: 1300, height: 680 }
+  west:    { use: overlay, in: north, position: [1950, 3400], radius: 1250, height: 540 }
+  volcano: { use: overlay, in: west, shape: volcano, position: [5750, 2800], radius: 1900, height: 720,
              top: 0.15, depth: 0.25 }
   plateau: { use: overlay, in: volcano, shape: plateau, position: [3050, 5750], radius: 1150, height: 380,
              blend: max }
@@ -61,13 +61,13 @@ nodes:
     flow: eroded.flow
     moisture: water.moisture
     layers:
-      sand:   { colour: "#d6c7a0" }
-      grass:  { colour: "#78864a", height: [6, 9000, 4] }
-      meadow: { colour: "#5e7b44", height: [14, 9000, 8], moisture: [0.9, 1, 0.8], ragged: 0.2 }
-      heath:  { colour: "#85805a", height: [480, 9000, 260], ragged: 0.3 }
-      forest: { colour: "#4a6a3c", height: [25, 420, 18], flow: [0.55, 1, 0.5], ragged: 0.3 }
-      rock:   { colour: "#8a8073", slope: [44, 90, 14], ragged: 0.3 }
-      ash:    { colour: "#6a5e58", mask: summit, wavelength: 300, ragged: 0.3 }
+      sand:      { colour: "#d6c7a0" }
+      grass:     { colour: "#78864a", height: [6, 9000, 4] }
+      meadow:    { colour: "#5e7b44", height: [14, 9000, 8], moisture: [0.9, 1, 0.8], ragged: 0.2 }
+      dry_grass: { colour: "#85805a", height: [480, 9000, 260], ragged: 0.3 }
+      forest:    { colour: "#4a6a3c", height: [25, 420, 18], flow: [0.55, 1, 0.5], ragged: 0.3 }
+      rock:      { colour: "#8a8073", slope: [44, 90, 14], ragged: 0.3 }
+      ash_soil:  { colour: "#6a5e58", mask: summit, wavelength: 300, ragged: 0.3 }
 
   # The preview shows the water's surface, coloured by its depth.
   sea:
@@ -85,3 +85,10 @@ export:
   - { use: heightmap, in: land, path: height.png }
   - { use: texture, in: preview, path: preview.png }
   - { use: mesh, in: surface, path: terrain.glb }
+
+view:
+  - { use: terrain, in: land, splat: cover, soil: "#48403c" }
+  - { use: water, sea: 0, lakes: water.level }
+  - { use: sky }
+  - { use: fog, extinction: 0.025, scattering: 0.02 }
+  - { use: camera, position: [6300, 8900], height: 1750, target: [4200, 4900], fov: 45 }

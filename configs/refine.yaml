@@ -13,12 +13,12 @@ nodes:
 
   # Fractal detail gives erosion something to bite on. Steep ground gets more than the plains do.
   steep:   { use: slope, in: source }
-  amount:  { use: curve, in: steep, from: [0, 35], to: [2, 30], clamp: true }
+  amount:  { use: curve, in: steep, from: [0, 35], to: [2, 24], clamp: true }
   detail:  { use: simplex, wavelength: 300, amplitude: amount, octaves: 5 }
   rough:   { use: combine, in: source, with: detail }
 
   # Shapes larger than `feature_size` stay as you made them.
-  land:    { use: erosion, in: rough, feature_size: 350 }
+  land:    { use: erosion, in: rough, feature_size: 250, strength: 0.6 }
 
   # Later layers cover earlier ones.
   cover:
@@ -38,3 +38,9 @@ export:
   - { use: heightmap, in: land, path: height.png }
   - { use: texture, in: preview, path: preview.png }
   - { use: mesh, in: surface, path: terrain.glb }
+
+# With no `camera`, the view frames whatever the source holds.
+view:
+  - { use: terrain, in: land }
+  - { use: sky }
+  - { use: fog }
