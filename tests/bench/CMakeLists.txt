@@ -39,6 +39,8 @@ foreach(source IN LISTS sources)
   list(APPEND commands "$<TARGET_FILE:${name}>")
 endforeach()
 
+target_link_libraries(bench_erosion PRIVATE tarn_drainage)
+
 file(GLOB scripts CONFIGURE_DEPENDS bench_*.py)
 add_custom_target(bench
   COMMAND "${CMAKE_COMMAND}" --build "${PROJECT_BINARY_DIR}"

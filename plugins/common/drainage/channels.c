@@ -103,14 +103,15 @@ static void meander_nodes(const channel_plan *plan, uint64_t seed, node *nodes, 
         double slope = (above->bed - below->bed) / (length * lattice->spacing);
         double vigour = 1 + 1.2 * tarn_noise2(seed + 1, at->x / (3 * bend), at->y / (3 * bend));
         double loop = vigour * tarn_smoothstep(STEEPEST_MEANDER, 0, slope) * tarn_sin(TARN_PI * at->phase);
-        double wobble = 0.7 * tarn_noise2(seed + 2, at->x / (0.8 * bend), at->y / (0.8 * bend));
-        double swing = plan->meander * bend * (loop + wobble) / length;
+        double wobble = tarn_noise2(seed + 2, at->x / SHORTEST_BEND, at->y / SHORTEST_BEND);
+        double swing = plan->meander * bend * loop / length;
         double here = tarn_grid_bilinear(&ground, at->x, at->y);
         double allowed = here + 2 * BANK_SLOPE * lattice->spacing;
         for (int tries = 0; tries < 8; tries++) {
             bool room = tarn_grid_bilinear(&ground, at->x - dy * swing, at->y + dx * swing) <= allowed;
             swing *= room ? 1 : 0.7;
         }
+        swing += plan->meander * SHORTEST_BEND * wobble / length;
         at->half_width *=
             (float)(1 + 0.5 * tarn_noise2(seed + 3, at->x / (0.5 * bend), at->y / (0.5 * bend)));
         at->new_x = (float)(at->x - dy * swing);

@@ -23,7 +23,7 @@ enum {
 };
 
 /* A step reaches one sample, and so do the two kernels before the steps and the one after. */
-enum { STEPS = 28, HALO = STEPS + 3, WORK_PLANES = 10 };
+enum { STEPS = 24, HALO = STEPS + 3, WORK_PLANES = 10 };
 
 /* How strongly a level is eroded: 0 on levels too coarse for the largest feature, else up to `strength`. */
 double erosion_level_strength(const tarn_call *call, int32_t level);

@@ -11,9 +11,9 @@ static const double NOISE_TURN = 2.4;              /* radians from one level to 
 
 /* On the level of the largest features, and the share that each finer one keeps. */
 static const double BUMPS = 0.9;
-static const double CUTTING = 0.014, CUTTING_KEPT = 0.76;
-static const double SMOOTHING = 0.04, SMOOTHING_KEPT = 0.8;
-static const double TRENCHING = 0.07;
+static const double CUTTING = 0.016, CUTTING_KEPT = 0.76;
+static const double SMOOTHING = 0.045, SMOOTHING_KEPT = 0.8;
+static const double TRENCHING = 0.08;
 static const double SETTLING = 1.7;
 static const double RIVER_SIZE = 5, RIVER_SIZE_GAINED = 0.5;
 static const double FREE_OF_DETAIL_KEPT = 0.65;
@@ -56,6 +56,10 @@ level_args erosion_level_args(const tarn_call *call, int32_t level)
         .trenching = (float)(TRENCHING * carving),
         .settling = (float)(SETTLING * node->deposition),
         .smoothing = (float)(SMOOTHING * fmin(3 * strength, 1) * tarn_pow(SMOOTHING_KEPT, octaves)),
+        .zero = 0,
+        .one = 1,
+        .still_slope = STILL_SLOPE,
+        .sheer_slope = SHEER_SLOPE,
         .river_size = (float)(RIVER_SIZE + RIVER_SIZE_GAINED * octaves),
     };
 }

@@ -20,13 +20,22 @@ TARN_STRUCT(level_args,
     float settling;
     float smoothing;          /* of sediment */
     float river_size;         /* the base-2 logarithm of the water, in samples, that begins a river */
+    /* Constants. GCC makes a minimum one instruction only if it cannot see the bound, else three. */
+    float zero; float one;
+    float still_slope; float sheer_slope;
 );
 /* clang-format on */
+
+/* Gentler slopes, and a sample itself, all pull as this one does: water in a hollow spreads and stays until
+ * the hollow has silted up, so a river goes on beyond it. */
+#define STILL_SLOPE 0.002f
+#define STILL_PULL 1.6e-11f /* its fourth power */
+#define SHEER_SLOPE 100.0f
 
 /* How far sediment hides the rock: fully from an eighth of the spacing on. */
 TARN_FN float covered(level_args args, float sediment)
 {
-    tarn_real share = tarn_minf(sediment * (8.0f * args.per_metre), 1.0f);
+    tarn_real share = tarn_minf(sediment * (8.0f * args.per_metre), args.one);
     return share;
 }
 
