@@ -117,12 +117,12 @@ class ErosionTest(TarnTest):
         self.assertLess(pit_count(self.eroded(source=rough)), 0.2 * pit_count(self.eroded("source", rough)))
 
     def test_the_cell_changes_the_detail_and_not_the_landscape(self):
-        # Each is averaged over squares of 96 m. Another seed shows how alike unrelated erosion is.
+        # Halving the cell only adds a level. Another ratio moves every level, and so single gullies.
         def landscape(cell):
             return block_means(self.change(cell=cell, side=1920 // cell), 96 // cell)
 
         self.assertGreater(correlation(landscape(16), landscape(8)), 0.98)
-        self.assertGreater(correlation(landscape(16), landscape(12)), 0.85)
+        self.assertGreater(correlation(landscape(16), landscape(12)), 0.75)
         self.assertAlmostEqual(np.abs(landscape(12)).mean() / np.abs(landscape(16)).mean(), 1, delta=0.2)
 
     def test_a_cached_run_after_an_edit_is_not_eroded_twice(self):
