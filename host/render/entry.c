@@ -136,7 +136,7 @@ tarn_status entry_aim(entry *self, double time, tarn_camera *camera, double *dur
 uint64_t entry_waiting(const entry *self)
 {
     uint64_t count = 0;
-    for (const tarn_fetch *fetch = self->fetches; fetch; fetch = fetch->next) {
+    for (const tarn_pending *fetch = self->fetches; fetch; fetch = fetch->next) {
         count += !fetch->answered;
     }
     return count;

@@ -19,8 +19,8 @@ typedef struct stage {
     bool by_compute; /* compute shaders are the fast way here; in software GL they are not */
 } stage;
 
-struct tarn_fetch {
-    tarn_fetch *next;
+struct tarn_pending {
+    tarn_pending *next;
     job *job;
     bool answered; /* a poll has found it finished */
 };
@@ -33,7 +33,7 @@ typedef struct entry {
     int32_t node;
     tarn_renderer renderer;
     const tarn_call *call; /* during a callback */
-    tarn_fetch *fetches;
+    tarn_pending *fetches;
     bool begun;
 
     /* What `start` asked for. */

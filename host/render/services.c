@@ -123,15 +123,15 @@ static double fetch_priority(double metres)
     return 200 + metres / 8;
 }
 
-static tarn_fetch *start_fetch(tarn_view *view, tarn_input input, tarn_region region, double priority,
-                               tarn_digest digest, void *user)
+static tarn_pending *start_fetch(tarn_view *view, tarn_input input, tarn_region region, double priority,
+                                 tarn_digest digest, void *user)
 {
     entry *self = entry_of(view);
     tarn_want want = {.region = region};
     if (!find_input(self, input, &want.output)) {
         return NULL;
     }
-    tarn_fetch *fetch = calloc(1, sizeof *fetch);
+    tarn_pending *fetch = calloc(1, sizeof *fetch);
     fetch_job *work = fetch ? malloc(sizeof *work) : NULL;
     if (work) {
         *work = (fetch_job){digest, user};
@@ -150,7 +150,7 @@ static tarn_fetch *start_fetch(tarn_view *view, tarn_input input, tarn_region re
     return fetch;
 }
 
-static tarn_status poll_fetch(tarn_view *view, tarn_fetch *fetch, double priority, const tarn_field **field,
+static tarn_status poll_fetch(tarn_view *view, tarn_pending *fetch, double priority, const tarn_field **field,
                               const tarn_table **table)
 {
     tarn_error error;
@@ -171,9 +171,9 @@ static tarn_status poll_fetch(tarn_view *view, tarn_fetch *fetch, double priorit
     return pass_on(entry_of(view), status, &error);
 }
 
-static void drop_fetch(tarn_view *view, tarn_fetch *fetch)
+static void drop_fetch(tarn_view *view, tarn_pending *fetch)
 {
-    for (tarn_fetch **link = &entry_of(view)->fetches; *link; link = &(*link)->next) {
+    for (tarn_pending **link = &entry_of(view)->fetches; *link; link = &(*link)->next) {
         if (*link == fetch) {
             *link = fetch->next;
             job_drop(fetch->job);

@@ -21,7 +21,7 @@ enum {
 typedef struct chunk {
     int64_t column, row;
     bool used, on_gpu;
-    tarn_fetch *fetch;
+    tarn_pending *fetch;
     page_list list;
 } chunk;
 

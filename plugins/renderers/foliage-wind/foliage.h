@@ -93,7 +93,7 @@ typedef struct index_range {
 } index_range;
 
 typedef struct model {
-    tarn_fetch *fetch;
+    tarn_pending *fetch;
     const tarn_table *table;
     bool compressed;
     size_t layer_count;

@@ -44,7 +44,7 @@ typedef struct {
     double west, north, stride; /* of the texture's samples, as in a window */
     double levels[2];
     bool surveyed, on_workers;
-    tarn_fetch *survey, *fetch;
+    tarn_pending *survey, *fetch;
     tarn_region asked;
     double asked_time;
 } state;

@@ -75,7 +75,7 @@ typedef struct tarn_program {
 } tarn_program;
 
 /* Part of an input, being computed on the host's workers. */
-typedef struct tarn_fetch tarn_fetch;
+typedef struct tarn_pending tarn_pending;
 typedef struct tarn_view tarn_view;
 typedef void (*tarn_gl_function)(void);
 typedef tarn_status (*tarn_digest)(void *user, const tarn_field *field, const tarn_table *table);
@@ -90,11 +90,11 @@ typedef struct tarn_view_services {
     tarn_status (*set_ground)(tarn_view *view, tarn_input mesh, double distance);
     void (*draw_ground)(tarn_view *view);
     tarn_status (*ground_height)(tarn_view *view, double east, double south, double *height);
-    tarn_fetch *(*fetch)(tarn_view *view, tarn_input input, tarn_region region, double priority,
-                         tarn_digest digest, void *user);
-    tarn_status (*poll)(tarn_view *view, tarn_fetch *fetch, double priority, const tarn_field **field,
+    tarn_pending *(*fetch)(tarn_view *view, tarn_input input, tarn_region region, double priority,
+                           tarn_digest digest, void *user);
+    tarn_status (*poll)(tarn_view *view, tarn_pending *fetch, double priority, const tarn_field **field,
                         const tarn_table **table);
-    void (*drop)(tarn_view *view, tarn_fetch *fetch);
+    void (*drop)(tarn_view *view, tarn_pending *fetch);
     bool (*may_upload)(tarn_view *view, size_t bytes);
     tarn_status (*compute)(tarn_view *view, tarn_input input, const tarn_field *places,
                            const tarn_field *result, bool *done);
@@ -205,22 +205,22 @@ static inline tarn_status tarn_view_ground_height(tarn_view *view, double east, 
 /* Starts computing and returns at once; NULL means no memory. `priority` is the distance from the eye
  * in metres. `digest`, if given, runs on a worker with the result, without GL: the place to repack it.
  * It never runs after tarn_view_drop has returned. An animated input is taken at the frame's time. */
-static inline tarn_fetch *tarn_view_fetch(tarn_view *view, tarn_input input, tarn_region region,
-                                          double priority, tarn_digest digest, void *user)
+static inline tarn_pending *tarn_view_fetch(tarn_view *view, tarn_input input, tarn_region region,
+                                            double priority, tarn_digest digest, void *user)
 {
     return view->host->fetch(view, input, region, priority, digest, user);
 }
 
 /* Renews the priority, and gives the field or the table once it is ready and digested, else NULL.
  * Either pointer may be NULL. The result lasts until the drop. */
-static inline tarn_status tarn_view_poll(tarn_view *view, tarn_fetch *fetch, double priority,
+static inline tarn_status tarn_view_poll(tarn_view *view, tarn_pending *fetch, double priority,
                                          const tarn_field **field, const tarn_table **table)
 {
     return view->host->poll(view, fetch, priority, field, table);
 }
 
 /* Cancels a fetch or frees its result. It waits only for a digest that has begun. */
-static inline void tarn_view_drop(tarn_view *view, tarn_fetch *fetch)
+static inline void tarn_view_drop(tarn_view *view, tarn_pending *fetch)
 {
     view->host->drop(view, fetch);
 }
