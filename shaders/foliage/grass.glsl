@@ -14,7 +14,8 @@ void main()
     uint flat_vertex = uint(gl_VertexID) - CURVED_BLADES * CURVED_VERTICES;
     bool curved = uint(gl_VertexID) < CURVED_BLADES * CURVED_VERTICES;
     uint corner = curved ? uint(gl_VertexID) % CURVED_VERTICES : flat_vertex % 3u;
-    blade one = blades[curved ? uint(gl_VertexID) / CURVED_VERTICES : CURVED_BLADES + flat_vertex / 3u];
+    uint index = curved ? uint(gl_VertexID) / CURVED_VERTICES : CURVED_BLADES + flat_vertex / 3u;
+    blade one = blades[index];
     uint strip = corner / 3u + corner % 3u;
     float along = float(strip / 2u) / (curved ? 3.0 : 1.0);
     float edge = strip % 2u == 0u ? -1.0 : 1.0;
@@ -41,9 +42,9 @@ in vec3 normal;
 void main()
 {
     float rise = clamp(colour_rise.w, 0.0, 1.0);
-    tarn_surface surface = tarn_plain_surface(vec3(0.0), normalize(normal), colour_rise.rgb * mix(0.45, 1.35, rise));
+    tarn_surface surface = tarn_plain_surface(vec3(0.0), normalize(normal), colour_rise.rgb * mix(0.4, 1.25, rise));
     surface.roughness = 0.55;
-    surface.translucency = 0.4;
+    surface.translucency = 0.33;
     surface.sky = mix(0.5, 1.0, rise);
     tarn_emit(surface);
 }

@@ -11,6 +11,9 @@ const uint BUCKET_RECORDS = 16384u; // for each plant and level of detail
 const uint LARGE_RECORDS = 262144u; // for impostors that need many threads; they come first
 const float IMPOSTOR_LEAN = 0.7;    // a straight lean that resembles the mesh's curve
 
+// How far the cut-out's threshold wanders; less where there is no anti-aliasing to blend the noise.
+const float CHANCE = TARN_QUALITY > 0 ? 0.44 : 0.25;
+
 struct draw_command {
     uint index_count;
     uint instance_count;
@@ -44,6 +47,9 @@ struct card {
     float mipmap;
     mat3 rotation;
     vec3 tint;
+    float beyond; // the shadow maps
+    vec3 toward;  // the viewer, from the model
+    float blur;   // a plant of a pixel or two is shaded as its mean, or forests would sparkle
 };
 
 vec2 pixels_along(vec3 direction, vec4 middle)
@@ -86,7 +92,10 @@ card place_card(plant_record plant)
     vec2 frame = frame_toward(axes[2]);
     seen.frame = floor(frame) + smoothstep(0.25, 0.75, fract(frame));
     seen.mipmap = log2(0.5 * self_frame_side / length(to_pixels[0])) - 0.25;
-    seen.tint = leaf_tint_of(plant);
+    seen.blur = 0.7 * (1.0 - smoothstep(0.7, 3.0, length(to_pixels[0])));
+    seen.tint = mix(leaf_tint_of(plant), vec3(1.0, 0.0, 0.0), seen.blur);
+    seen.beyond = beyond_shadows(centre);
+    seen.toward = axes[2];
     return seen;
 }
 
@@ -105,10 +114,11 @@ void draw_pixel(plant_record plant, card seen, ivec2 pixel)
     }
     vec3 chances = fract(quirks_of(plant) + dither * vec3(3.0, 7.0, 17.0));
     vec2 frame = min(floor(seen.frame + chances.yz), float(FRAMES - 1));
-    vec2 place = seen.to_model * (vec2(pixel) + 0.5 - seen.middle) * mat2x3(frame_axes(frame));
+    vec3 point = seen.to_model * (vec2(pixel) + 0.5 - seen.middle);
+    vec2 place = point * mat2x3(frame_axes(frame));
     vec3 texel = vec3((frame + 0.5 + 0.5 * place) / float(FRAMES), 3u * model_of(plant));
     vec4 albedo = textureLod(impostors, texel, seen.mipmap);
-    if (albedo.a <= mix(0.06, 0.94, chances.x) || dot(place, place) > 1.0) {
+    if (albedo.a <= mix(0.5 - CHANCE, 0.5 + CHANCE, chances.x) || dot(place, place) > 1.0) {
         return;
     }
     vec4 shape = textureLod(impostors, texel + vec3(0.0, 0.0, 1.0), seen.mipmap) / albedo.a * 2.0 - 1.0;
@@ -123,10 +133,12 @@ void draw_pixel(plant_record plant, card seen, ivec2 pixel)
     vec3 matter = textureLod(impostors, texel + vec3(0.0, 0.0, 2.0), seen.mipmap).xyz / albedo.a;
     vec3 colour = albedo.rgb / albedo.a;
     colour = foliage_adjust(colour * colour, mix(vec3(1.0, 0.0, 0.0), seen.tint, matter.y));
-    uvec3 words = pack_splat(splat(sqrt(colour), seen.rotation * shape.xyz, matter.x, matter.y, matter.z)) | key;
-    for (int i = 0; i < SPLAT_WORDS; i++) {
-        atomicMax(splats[index + i], words[i]);
-    }
+    colour *= shade_of_neighbours(seen.beyond, mix(point.y + seen.toward.y * shape.w, 0.3, seen.blur));
+    vec3 normal = seen.rotation * mix(shape.xyz, 0.5 * seen.toward + vec3(0.0, 0.6, 0.0), seen.blur);
+    uvec3 words = pack_splat(splat(sqrt(colour), normal, matter.x, matter.y, matter.z)) | key;
+    atomicMax(splats[index], words.x);
+    atomicMax(splats[index + 1], words.y);
+    atomicMax(splats[index + 2], words.z);
 #endif
 }
 

@@ -19,6 +19,7 @@ void main()
     vec3 point = rotation * (packed_place.xyz * model.radius + vec3(0.0, model.centre, 0.0)) * plant.scale;
     vec3 normal = rotation * vertex_normal();
     pass_material(normal, leaf_tint_of(plant));
+    tint_layer.rgb *= shade_of_neighbours(beyond_shadows(plant.root + point), packed_place.y);
 
     float weight = packed_place.w;
     float reach = wind_reach(model.height * plant.scale) * plant.gust;

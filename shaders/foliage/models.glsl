@@ -37,6 +37,7 @@ struct plant_record {
 const float LEAF_TRANSLUCENCY = 0.45;
 
 uniform float self_variety;
+uniform vec4 self_shadow_planes[6]; // around the farthest shadow map, each at 1 where that is whole
 
 uint model_of(plant_record plant)
 {
@@ -64,6 +65,22 @@ vec3 leaf_tint_of(plant_record plant)
     vec2 quirk = (2.0 * quirks_of(plant).xy - 1.0) * self_variety;
     float turn = 0.12 * quirk.x;
     return vec3(1.0, turn, -turn) * exp2(0.42 * quirk.y);
+}
+
+// How far a place lies outside the shadow maps, from 0 to 1.
+float beyond_shadows(vec3 position)
+{
+    float inside = 1.0;
+    for (int i = 0; i < 6; i++) {
+        inside = min(inside, dot(self_shadow_planes[i], vec4(position, 1.0)));
+    }
+    return 1.0 - smoothstep(0.0, 1.0, inside);
+}
+
+// Out there, this darkens a plant as its neighbours would. `rise` runs from -1 at its root to 1 at its top.
+float shade_of_neighbours(float beyond, float rise)
+{
+    return mix(1.0, mix(0.3, 0.82, smoothstep(-0.5, 0.9, rise)), beyond);
 }
 
 // Two levels of detail that give way to each other never cover the same pixel.

@@ -18,14 +18,14 @@ struct draw_command {
 };
 
 layout(std430, binding = 2) buffer command_buffer {
-    draw_command commands[2]; // curved, flat
+    draw_command commands[]; // curved, flat
 };
 
 uniform float self_grass;
 uniform sampler2DArray self_grass_map;
 uniform float self_grass_height;
 uniform vec3 self_grass_colour;
-uniform bool self_culling;
+uniform int self_culling;
 uniform int self_blades_per_metre; // on the finest lattice; a power of two
 uniform float self_sward_reach;    // of the finest lattice
 uniform int self_sward_layers;
@@ -45,18 +45,21 @@ bool in_view(vec3 point, float radius)
     for (int i = 0; i < 6; i++) {
         inside = min(inside, dot(tarn_frustum[i].xyz, point) + tarn_frustum[i].w + radius);
     }
-    return inside >= 0.0 || !self_culling;
+    return inside >= 0.0 || self_culling == 0;
 }
 
+// The indices are plain variables, since NVIDIA's compiler has failed on choices within them.
 void queue(blade made, bool curved)
 {
+    int command = curved ? 0 : 1;
     uint vertices = curved ? CURVED_VERTICES : 3u;
+    uint first = curved ? 0u : CURVED_BLADES;
     uint most = curved ? CURVED_BLADES : FLAT_BLADES;
-    uint slot = atomicAdd(commands[curved ? 0 : 1].vertex_count, vertices) / vertices;
+    uint slot = atomicAdd(commands[command].vertex_count, vertices) / vertices;
     if (slot < most) {
-        blades[(curved ? 0u : CURVED_BLADES) + slot] = made;
+        blades[first + slot] = made;
     } else {
-        atomicMin(commands[curved ? 0 : 1].vertex_count, most * vertices);
+        atomicMin(commands[command].vertex_count, most * vertices);
     }
 }
 
@@ -71,14 +74,18 @@ void grow(vec3 root, vec3 ground_normal, float width, float vigour, vec4 dice)
     float reach = 1.5 * wind_reach(height) * wind_gust(root.xz);
     vec2 shift = facing * (height * mix(0.1, 0.85, dice.z * dice.z) + 0.16 * reach * wind_jitter(dice.w));
     shift += wind_bend(root.xz, 0.5 * tussock + 0.3 * dice.w) * reach;
-    vec3 tip = vec3(shift.x, height, shift.y);
-    tip *= height / length(tip);
+    vec3 tip = normalize(vec3(shift.x, height, shift.y)) * height;
 
     float curve = 1.0 - smoothstep(0.6, 1.0, length(root) / self_sward_reach);
-    float dryness = clamp(pow(dice.w, 6.0) + 0.35 * sward + 0.1, 0.0, 1.0);
-    vec3 colour = self_grass_colour * mix(0.75, 1.25, dice.z) * (1.0 - 0.25 * tussock);
-    blade made = blade(root, packUnorm4x8(vec4(sqrt(colour), dryness)), packHalf2x16(tip.xz), packHalf2x16(vec2(tip.y, curve)),
-                       packHalf2x16(vec2(-facing.y, facing.x) * width), packSnorm4x8(vec4(ground_normal, 0.0)));
+    float dryness = clamp(pow(dice.w, 6.0) + 0.45 * sward + 0.08, 0.0, 1.0);
+    vec3 colour = self_grass_colour * mix(0.7, 1.3, dice.z) * (1.0 - 0.35 * tussock - 0.2 * sward);
+    blade made;
+    made.root = root;
+    made.colour_dryness = packUnorm4x8(vec4(sqrt(colour), dryness));
+    made.tip_level = packHalf2x16(tip.xz);
+    made.tip_height_curve = packHalf2x16(vec2(tip.y, curve));
+    made.side = packHalf2x16(vec2(-facing.y, facing.x) * width);
+    made.ground_normal = packSnorm4x8(vec4(ground_normal, 0.0));
     queue(made, curve > 0.0);
 }
 
@@ -86,7 +93,7 @@ void main()
 {
     int layer = int(gl_GlobalInvocationID.z);
     float spacing = exp2(float(layer)) / float(self_blades_per_metre);
-    ivec2 offset = ivec2(gl_GlobalInvocationID.xy) - ivec2(gl_NumWorkGroups.xy * gl_WorkGroupSize.xy / 2u);
+    ivec2 offset = ivec2(gl_GlobalInvocationID.xy) - int(gl_NumWorkGroups.x * gl_WorkGroupSize.x / 2u);
     int whole_metres = max(int(spacing), 1);
     ivec2 anchor = tarn_eye_whole.xz & ~(whole_metres - 1);
     vec2 eye = (vec2(tarn_eye_whole.xz - anchor) + tarn_eye_part.xz) / spacing;

@@ -44,7 +44,7 @@ static const tarn_param params[] = {
     TARN_VARYING(foliage_wind, grass, .max = 1, .help = "Density of the blades of grass around the eye"),
     TARN_NUMBER(foliage_wind, grass_height, .fallback = 0.4, .min = 0.02, .max = 4, .unit = "m",
                 .help = "Usual length of a blade"),
-    TARN_RGB(foliage_wind, grass_colour, .preset = "\"#5f7d33\"",
+    TARN_RGB(foliage_wind, grass_colour, .preset = "\"#526434\"",
              .help = "Colour of the blades; match it to the ground's"),
     TARN_NUMBER(foliage_wind, grass_distance, .fallback = 160, .min = 1, .max = 1000, .unit = "m",
                 .help = "About how far blades are drawn; less at lower qualities"),

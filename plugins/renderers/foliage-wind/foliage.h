@@ -61,17 +61,28 @@ static inline GLuint make_buffer(size_t bytes, const void *data)
 typedef struct readback {
     GLuint buffer;
     const volatile uint32_t *words;
+    bool started;
 } readback;
 
 static inline readback make_readback(size_t bytes)
 {
     const GLbitfield flags = GL_MAP_READ_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
-    readback made;
+    readback made = {0};
     glCreateBuffers(1, &made.buffer);
     glNamedBufferStorage(made.buffer, (GLsizeiptr)bytes, NULL, flags);
     glClearNamedBufferData(made.buffer, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, NULL);
     made.words = glMapNamedBufferRange(made.buffer, 0, (GLsizeiptr)bytes, flags);
     return made;
+}
+
+/* Only the first copy is waited for, so that even a single frame has its figures. */
+static inline void refresh_readback(readback *copy, GLuint source, size_t bytes)
+{
+    glCopyNamedBufferSubData(source, copy->buffer, 0, 0, (GLsizeiptr)bytes);
+    if (!copy->started) {
+        copy->started = true;
+        glFinish();
+    }
 }
 
 /* ---- atlas.c: every material is a layer of one compressed texture ---- */

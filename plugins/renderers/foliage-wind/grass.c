@@ -52,10 +52,11 @@ tarn_status grass_draw(const tarn_call *call, tarn_view *view, grass_drawer *gra
     glBindBuffer(GL_DRAW_INDIRECT_BUFFER, grass->commands);
     glMultiDrawArraysIndirect(GL_TRIANGLES, NULL, 2, 0);
 
+    refresh_readback(&grass->drawn, grass->commands, sizeof fresh);
     const volatile uint32_t *counts = grass->drawn.words;
     view->draw_calls++;
     view->blades_drawn += counts[0] / CURVED_VERTICES + counts[sizeof(draw_command) / sizeof(uint32_t)] / 3;
-    glCopyNamedBufferSubData(grass->commands, grass->drawn.buffer, 0, 0, sizeof fresh);
+
     return TARN_OK;
 }
 

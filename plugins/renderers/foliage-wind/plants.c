@@ -13,6 +13,7 @@ enum {
     SPLAT_WORDS = 3
 };
 
+#define SHADOW_FADE 0.19  /* the share of its reach over which the host fades the last cascade out */
 #define SHADOW_MARGIN 6.0 /* plants cast shadows from this many of their heights beyond a pass's reach */
 
 typedef struct draw_command {
@@ -115,19 +116,25 @@ static void clear_splats(tarn_view *view, plant_drawer *plants, const tarn_pass 
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, SPLAT_BINDING, plants->splats);
 }
 
+static void set_planes(tarn_view *view, const char *name, const float planes[6][4], double factor)
+{
+    double numbers[6 * 4];
+    for (int i = 0; i < 6 * 4; i++) {
+        numbers[i] = factor * planes[i / 4][i % 4];
+    }
+    tarn_view_set(view, name, numbers, sizeof numbers / sizeof numbers[0]);
+}
+
 static size_t choose_pages(const foliage_wind *wish, tarn_view *view, plant_drawer *plants,
                            const tarn_pass *pass)
 {
     static const float everywhere[6][4] = {{0}};
     const float(*planes)[4] = wish->culling ? pass->frustum : everywhere;
-    double numbers[6 * 4];
-    for (int i = 0; i < 6 * 4; i++) {
-        numbers[i] = planes[i / 4][i % 4];
-    }
-    tarn_view_set(view, "planes", numbers, sizeof numbers / sizeof numbers[0]);
+    set_planes(view, "planes", planes, 1);
     set_number(view, "texel", pass->texel);
     double range = viewing_range(wish, view);
     if (pass->kind == TARN_PASS_SHADOW) {
+        set_planes(view, "shadow_planes", pass->frustum, 1 / (SHADOW_FADE * pass->reach));
         range = fmin(range, pass->reach + SHADOW_MARGIN * plants->models.reach);
     }
     return chunks_bind_visible(view, plants->chunks, planes, range, plants->models.reach);
@@ -171,8 +178,8 @@ tarn_status plants_draw(const tarn_call *call, tarn_view *view, plant_drawer *pl
                                 (GLsizei)(MESH_LODS * plants->models.count), 0);
     view->draw_calls += 2;
     if (pass->kind == TARN_PASS_OPAQUE) {
+        refresh_readback(&plants->drawn, plants->commands, sizeof(uint32_t));
         view->instances_drawn += plants->drawn.words[0];
-        glCopyNamedBufferSubData(plants->commands, plants->drawn.buffer, 0, 0, sizeof(uint32_t));
     }
     return TARN_OK;
 }
