@@ -15,23 +15,25 @@ nodes:
   winding: { use: warp, in: line, east: east, south: south }
 
   # The outer canyon: a profile in metres, in which erosion on a large scale cuts side canyons.
-  # All above 760 m is planed off, to leave a rim.
+  # Hollows are then raised clear of the water, and all above 760 m is planed off to leave a rim.
   trough:  { use: curve, in: winding, points: [[0, 180], [0.1, 380], [0.45, 800], [1, 1200]] }
   cut:     { use: erosion, in: trough, feature_size: 1600, strength: 1.8, deposition: 0.1, detail: 0.35 }
   capped:  { use: curve, in: cut, points: [[0, 110], [300, 300], [760, 760]], clamp: true, smooth: false }
 
   # The inner gorge follows the same course, and takes the river below 0. Its bed is spared the gullies.
   gorge:   { use: curve, in: winding, points: [[0, -25], [0.016, 0], [0.03, 25], [0.13, 360], [0.3, 1300]] }
-  walls:   { use: select, in: gorge, range: [200, 2000], fade: 220 }
+  walls:   { use: select, in: gorge, range: [200, 99999], fade: 220 }
   notched: { use: gullies, in: gorge, feature_size: 420, mask: walls }
   both:    { use: combine, in: capped, with: notched, operation: min }
 
   # Hard beds stand as cliffs, with benches between. `strength` below 1 leaves the benches some slope.
-  strata:  { use: terrace, in: both, step: 130, ramp: 0.28, uneven: 0.4, octaves: 2, strength: 0.7 }
+  dry:     { use: select, in: both, range: [50, 9000], fade: 50 }
+  strata:  { use: terrace, in: both, step: 130, ramp: 0.28, uneven: 0.4, octaves: 2, strength: 0.7,
+             mask: dry }
 
   # Weathered fBm roughens the flats, and leaves its own steeper parts smooth.
   grit:    { use: perlin, wavelength: 600, amplitude: 30, octaves: 8, gain: 0.55, fractal: weathered }
-  land:    { use: combine, in: strata, with: grit }
+  land:    { use: combine, in: strata, with: grit, mask: dry }
 
   # Later layers cover earlier ones. The viewer picks a texture by name.
   cover:

@@ -31,7 +31,7 @@ nodes:
       gravel: { colour: "#969080", flow: [0.8, 1, 0.2] }
       rock:   { colour: "#837b70", slope: [44, 90, 14], ragged: 0.3 }
 
-  preview: { use: light, in: land, colour: cover.colour }
+  preview: { use: light, in: land, colour: cover.colour, elevation: 45 }
   surface: { use: tin, in: land, error: 2 }
 
 export:

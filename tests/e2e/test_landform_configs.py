@@ -18,7 +18,7 @@ class Landforms(TarnTest):
 
     def test_the_canyon_has_a_river_all_the_way_between_high_level_rims(self):
         land = self.draft("canyon")
-        self.assertLess(land.min(axis=0).max(), 10)
+        self.assertLess(land.min(axis=0).max(), 0)
         for rim in (land[:16, :16], land[-16:, -16:]):
             self.assertGreater(np.median(rim), 650)
             self.assertLess(np.ptp(np.percentile(rim, [25, 75])), 30)
