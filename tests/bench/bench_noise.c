@@ -11,7 +11,7 @@
 enum { ROUNDS = 5, RUNS = 16, EXPORT_SIDE = 8192 };
 
 static const double NANOSECONDS = 1e9;
-static const tarn_region REGION = {.width = 1024, .height = 512};
+static const tarn_region REGION = {.width = 1024, .height = 256};
 
 static const char CONFIG[] =
     "world: { cell: 1, size: [8192, 8192] }\n"

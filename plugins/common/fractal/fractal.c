@@ -18,8 +18,8 @@ static const double TRIANGLE_HEIGHT = 0.86602540378443864676;
 static const double FAINTEST_WEIGHT = 1e-9;
 /* The most lattice cells to a sample. Any finer lattice is white noise just the same. */
 static const double LONGEST_STEP = 65521.618;
-/* With `weathering` at 1, a slope of this many amplitudes to a wavelength halves the finer octaves. */
-static const double HALVING_SLOPE = 0.5;
+/* With `weathering` at 1, this many times an octave's mean slope halves the finer octaves. */
+static const double HALVING_SLOPE = 1.1;
 /* A central difference reaches this share of the finest wavelength, but for rounding's sake no less than
  * these shares of the first wavelength and of a cell. */
 static const double REACH_OF_FINEST = 1.0 / 64;
@@ -46,8 +46,9 @@ typedef struct fractal {
 } fractal;
 
 /* An axis with `step` cells to a sample, shifted by random bits. A period holds a whole number of
- * `group` cells. */
-static lattice_axis make_axis(double step, uint period, double group, uint64_t shift)
+ * `group` cells. `coarser` is the same axis of the octave before, or NULL. */
+static lattice_axis make_axis(double step, uint period, double group, uint64_t shift,
+                              const lattice_axis *coarser)
 {
     lattice_axis axis = {.cells = LATTICE_CELLS};
     step = fmin(step, LONGEST_STEP);
@@ -58,6 +59,10 @@ static lattice_axis make_axis(double step, uint period, double group, uint64_t s
     }
     /* An even step leaves nothing in the lower word when the bias is taken off. */
     uint64_t fixed = 2 * (uint64_t)(ldexp(step, FRACTION_BITS - 1) + 0.5);
+    if (coarser && !period && (float)step == 2 * coarser->step) {
+        /* Exactly twice the step lets scattered places double their last position, rather than multiply. */
+        fixed = 2 * lattice_step(*coarser);
+    }
     uint64_t bias = period ? 0 : fixed * LATTICE_BIAS;
     axis.high = (uint)(fixed >> 32U);
     axis.low = (uint)fixed;
@@ -71,28 +76,31 @@ static uint layer_seed(const tarn_call *call, int32_t octave, int64_t layer)
     return (uint)tarn_random2(call->seed, octave, layer);
 }
 
-static noise_octave make_octave(const tarn_call *call, const fractal *noise, int32_t index, bool triangular)
+static noise_octave make_octave(const tarn_call *call, const fractal *noise, int32_t index,
+                                fractal_basis basis)
 {
     const fractal_params *params = call->params;
     double step = noise->frequencies[index] * call->cell;
     /* The first octave's lattice meets the origin. The others are shifted, or all would be 0 there. */
     uint64_t shift = index == 0 ? 0 : tarn_random1(call->seed, -index);
+    const noise_octave *coarser = index > 0 ? &noise->octaves[index - 1] : NULL;
     noise_octave octave = {
-        .x = make_axis(step, noise->args.period, 1, shift),
-        .y = make_axis(triangular ? step / TRIANGLE_HEIGHT : step, noise->args.period, triangular ? 2 : 1,
-                       shift >> 32U),
+        .x = make_axis(step, noise->args.period, 1, shift, coarser ? &coarser->x : NULL),
+        .y = make_axis(basis.triangular ? step / TRIANGLE_HEIGHT : step, noise->args.period,
+                       basis.triangular ? 2 : 1, shift >> 32U, coarser ? &coarser->y : NULL),
         .seed = layer_seed(call, index, 0),
         .jitter = (float)params->jitter,
         .feature = params->feature,
     };
-    double metres =
-        params->fractal == FRACTAL_WEATHERED ? params->wavelength * params->weathering / HALVING_SLOPE : 1;
+    double metres = params->fractal == FRACTAL_WEATHERED
+                        ? params->wavelength * params->weathering / (HALVING_SLOPE * basis.steepness)
+                        : 1;
     octave.x.slope = (float)(octave.x.step / call->cell * metres);
     octave.y.slope = (float)(octave.y.step / call->cell * metres);
     return octave;
 }
 
-static void lay_out_octaves(const tarn_call *call, fractal *noise, bool triangular)
+static void lay_out_octaves(const tarn_call *call, fractal *noise, fractal_basis basis)
 {
     const fractal_params *params = call->params;
     double total = 0;
@@ -101,7 +109,7 @@ static void lay_out_octaves(const tarn_call *call, fractal *noise, bool triangul
     }
     for (int32_t i = 0; i < params->octaves && tarn_pow(params->gain, i) >= FAINTEST_WEIGHT; i++) {
         noise->frequencies[i] = tarn_pow(params->lacunarity, i) / params->wavelength;
-        noise->octaves[i] = make_octave(call, noise, i, triangular);
+        noise->octaves[i] = make_octave(call, noise, i, basis);
         noise->octaves[i].weight = (float)(tarn_pow(params->gain, i) / total);
         noise->args.octaves = i + 1;
     }
@@ -129,13 +137,15 @@ tarn_status fractal_prepare(const tarn_call *call, tarn_setup *setup, fractal_ba
         .fold = folded,
         .base = ridged ? 1 : 0,
         .sign = ridged ? -1 : 1,
+        .least = folded ? 0 : -1,
+        .most = 1,
     };
     if (params->period > 0) {
         uint period = (uint)tarn_clamp(floor(params->period / call->cell + 0.5), 1, LONGEST_PERIOD);
         noise->args.period = period;
         noise->args.phase = period - LATTICE_BIAS % period;
     }
-    lay_out_octaves(call, noise, basis.triangular);
+    lay_out_octaves(call, noise, basis);
     setup->state = noise;
     setup->animated = params->speed != 0;
     return TARN_OK;

@@ -45,6 +45,11 @@ extern const tarn_port fractal_outputs[];
                 .help = "Repeat seamlessly after this distance, rounded to whole cells; 0 never repeats")
 /* clang-format on */
 
+static inline uint64_t lattice_step(lattice_axis axis)
+{
+    return (uint64_t)axis.high << 32U | axis.low;
+}
+
 /* One pass over width x height samples. */
 typedef struct fractal_job {
     fractal_args args;
@@ -63,7 +68,8 @@ typedef struct fractal_code {
 typedef struct fractal_basis {
     const fractal_code *code;
     int variety;
-    bool triangular; /* the lattice's rows are those of equilateral triangles, so they repeat in pairs */
+    double steepness; /* the mean slope of one octave, in amplitudes to a wavelength */
+    bool triangular;  /* the lattice's rows are those of equilateral triangles, so they repeat in pairs */
 } fractal_basis;
 
 /* The `prepare` and `block` of a noise whose parameters are fractal_params. */

@@ -3,6 +3,8 @@
 
 #include <fractal/tiles.h>
 
+static const double STEEPNESS = 1.1;
+
 static const tarn_param params[] = {
     FRACTAL_PARAMS,
     TARN_NUMBER(fractal_params, z, .min = -1e9, .max = 1e9, .unit = "m",
@@ -15,8 +17,9 @@ static const tarn_param params[] = {
 static tarn_status prepare(const tarn_call *call, tarn_setup *setup)
 {
     const fractal_params *noise = call->params;
-    return fractal_prepare(call, setup,
-                           (fractal_basis){&noise_code, .variety = noise->z != 0 || noise->speed != 0});
+    fractal_basis basis = {
+        .code = &noise_code, .steepness = STEEPNESS, .variety = noise->z != 0 || noise->speed != 0};
+    return fractal_prepare(call, setup, basis);
 }
 
 TARN_PLUGIN(FRACTAL_NODE("perlin", .params = params, .prepare = prepare,

@@ -3,6 +3,8 @@
 
 #include <fractal/tiles.h>
 
+static const double STEEPNESS = 2.6;
+
 static const tarn_param params[] = {
     FRACTAL_PARAMS,
     {0},
@@ -10,7 +12,8 @@ static const tarn_param params[] = {
 
 static tarn_status prepare(const tarn_call *call, tarn_setup *setup)
 {
-    return fractal_prepare(call, setup, (fractal_basis){&noise_code, .triangular = true});
+    fractal_basis basis = {.code = &noise_code, .steepness = STEEPNESS, .triangular = true};
+    return fractal_prepare(call, setup, basis);
 }
 
 TARN_PLUGIN(FRACTAL_NODE(

@@ -3,6 +3,8 @@
 
 #include <fractal/tiles.h>
 
+static const double STEEPNESS = 1.0;
+
 static const tarn_param params[] = {
     FRACTAL_PARAMS,
     {0},
@@ -10,7 +12,8 @@ static const tarn_param params[] = {
 
 static tarn_status prepare(const tarn_call *call, tarn_setup *setup)
 {
-    return fractal_prepare(call, setup, (fractal_basis){.code = &noise_code});
+    fractal_basis basis = {.code = &noise_code, .steepness = STEEPNESS};
+    return fractal_prepare(call, setup, basis);
 }
 
 TARN_PLUGIN(FRACTAL_NODE("value", .params = params, .prepare = prepare,

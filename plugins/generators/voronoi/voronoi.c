@@ -9,6 +9,8 @@ static const char *const features[] = {[FEATURE_NEAREST] = "nearest",
                                        [FEATURE_CELL] = "cell",
                                        NULL};
 
+static const double STEEPNESS = 1.5;
+
 static const tarn_param params[] = {
     FRACTAL_PARAMS,
     TARN_CHOICE(fractal_params, feature, .choices = features,
@@ -22,8 +24,9 @@ static const tarn_param params[] = {
 static tarn_status prepare(const tarn_call *call, tarn_setup *setup)
 {
     const fractal_params *noise = call->params;
-    return fractal_prepare(call, setup,
-                           (fractal_basis){&noise_code, .variety = noise->feature != FEATURE_NEAREST});
+    fractal_basis basis = {
+        .code = &noise_code, .steepness = STEEPNESS, .variety = noise->feature != FEATURE_NEAREST};
+    return fractal_prepare(call, setup, basis);
 }
 
 TARN_PLUGIN(
