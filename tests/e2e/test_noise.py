@@ -40,8 +40,9 @@ def warped(nodes, east, south):
 
 class Values(ManyFieldsTest):
     def test_perlin_is_zero_at_its_lattice_points_and_only_for_one_octave(self):
-        nodes = {str(n): {"use": "perlin", "wavelength": 10, "amplitude": 1, "octaves": n} for n in (1, 4)}
-        nodes = {f"octaves{name}": node for name, node in nodes.items()}
+        nodes = {
+            f"octaves{n}": {"use": "perlin", "wavelength": 10, "amplitude": 1, "octaves": n} for n in (1, 4)
+        }
         for origin in ((-40, -30), (FAR, -FAR)):
             fields = self.fields(nodes, origin=origin)
             assert_allclose(fields["octaves1"][::10, ::10], 0, atol=3e-6)
@@ -161,7 +162,7 @@ class Properties(ManyFieldsTest):
             for port, expected in zip((".dy", ".dx"), np.gradient(fields[name].astype(float), 0.25)):
                 error = abs(fields[name + port] - expected)[1:-1, 1:-1]
                 # Differences that straddle a crease are no measure of the slope.
-                self.assertLess(np.percentile(error, 90), 0.02 * abs(expected).mean(), name + port)
+                self.assertLess(np.percentile(error, 90), 0.01 * abs(expected).mean(), name + port)
 
     def test_no_direction_is_favoured(self):
         nodes = every_kind(["fbm"], ("perlin", "slice", "simplex", "nearest"), wavelength=32, octaves=4)
@@ -232,17 +233,15 @@ class SameBytes(ManyFieldsTest):
         )
 
     def test_the_gpu_agrees_in_every_mode(self):
-        kinds = ("perlin", "slice", "value", "simplex", "nearest", "difference")
-        grids = every_kind(kinds=kinds, wavelength=60, octaves=4)
-        nodes = warped(every_kind(["ridged", "weathered"], kinds, **self.SHAPES[1]), 0.3, -1.7)
-        slopes = every_kind(["billow"], kinds, wavelength=31, octaves=2)
-        slopes = {f"slope_{name}": node for name, node in slopes.items()}
-        names = [
-            *grids,
-            *with_slopes(slopes),
-            *(f"warp_{name}" for name in nodes if not name.startswith("source")),
-        ]
-        nodes = {
-            (name if name.startswith("source") else f"warp_{name}"): node for name, node in nodes.items()
-        }
-        self.assert_gpu_agrees({**grids, **nodes, **slopes}, names=names, origin=(-40, FAR), size=(70, 37))
+        """Each noise, mode and path is a shader that is slow to compile, so they are paired sparingly."""
+
+        def chosen(*names, **shape):
+            return {name: node for name, node in every_kind(**shape).items() if name in names}
+
+        grids = every_kind(kinds=("perlin", "value"), wavelength=60, octaves=4)
+        grids.update(chosen("slice_ridged", "simplex_fbm", "nearest_fbm", wavelength=60, octaves=4))
+        slopes = chosen("simplex_billow", "difference_ridged", wavelength=31, octaves=2)
+        places = chosen("slice_fbm", "simplex_weathered", "nearest_weathered", **self.SHAPES[1])
+        nodes = {**grids, **slopes, **warped(places, 0.3, -1.7)}
+        names = [*grids, *with_slopes(slopes), *places, "perlin_weathered.dx"]
+        self.assert_gpu_agrees(nodes, names=names, origin=(-40, FAR), size=(70, 37))

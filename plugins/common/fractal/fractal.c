@@ -22,7 +22,7 @@ static const double LONGEST_STEP = 65521.618;
 static const double HALVING_SLOPE = 1.1;
 /* A central difference reaches this share of the finest wavelength, but for rounding's sake no less than
  * these shares of the first wavelength and of a cell. */
-static const double REACH_OF_FINEST = 1.0 / 64;
+static const double REACH_OF_FINEST = 1.0 / 512;
 static const double REACH_OF_FIRST = 1.0 / 16384;
 static const double REACH_OF_CELL = 1.0 / 4096;
 
