@@ -8,7 +8,7 @@ world:
 
 nodes:
   # The large shapes: a winding belt of massifs across the north, on ground that tilts to the south.
-  band:     { use: shape, position: [8192, 5000], radius: 7800, rotation: 75, stretch: 4, fade: 0.9 }
+  band:     { use: shape, position: [8192, 5000], radius: 7500, rotation: 75, stretch: 4, fade: 0.9 }
   bends:    { use: perlin, wavelength: 9000, amplitude: 3000, octaves: 2 }
   belt:     { use: warp, in: band, south: bends }
   swells:   { use: perlin, wavelength: 5500, amplitude: 1300, octaves: 2 }
@@ -21,10 +21,10 @@ nodes:
   uplift:   { use: combine, in: lowland, with: range }
 
   # The high ground is hard rock that stands steep; the foothills are soft.
-  hardness: { use: curve, in: uplift, from: [900, 3000], to: [0.15, 0.65], clamp: true }
+  hardness: { use: curve, in: uplift, from: [900, 3000], to: [0.05, 0.6], clamp: true }
 
   # Rivers turn those shapes into ridges and broad valleys. Their beds are cut last, in `land`.
-  valleys:  { use: rivers, in: uplift, hardness: hardness, floors: 1.5, source_area: 1000 }
+  valleys:  { use: rivers, in: uplift, hardness: hardness, floors: 1.3, source_area: 1000 }
 
   # A few wide, shallow hollows, such as glaciers leave. A valley that crosses one will hold a lake.
   spots:    { use: voronoi, wavelength: 4400, amplitude: 1, octaves: 1, jitter: 0.8 }
@@ -32,9 +32,9 @@ nodes:
   scoured:  { use: combine, in: valleys, with: hollows, operation: subtract, strength: belt }
 
   # Gullies, crags, scree and fans; then the water.
-  eroded:   { use: erosion, in: scoured, feature_size: 450, strength: 0.85, talus: 31 }
+  eroded:   { use: erosion, in: scoured, feature_size: 400, strength: 0.8, talus: 30 }
   water:    { use: lakes, in: eroded, min_area: 0.03, max_area: 0.9 }
-  land:     { use: rivers, in: water, valleys: false, resolution: 16, source_area: 0.8 }
+  land:     { use: rivers, in: water, valleys: false, resolution: 16, source_area: 0.4, meander: 0.7 }
 
   cover:
     use: splat

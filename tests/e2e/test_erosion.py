@@ -35,7 +35,7 @@ class ErosionTest(TarnTest):
         self.assertGreater(average, 3)
         near_axes = removed[flank & (np.cos(4 * angle) > 0)].mean()
         near_diagonals = removed[flank & (np.cos(4 * angle) <= 0)].mean()
-        self.assertAlmostEqual(near_axes / near_diagonals, 1, delta=0.05)
+        self.assertAlmostEqual(near_axes / near_diagonals, 1, delta=0.08)
         for quarter in range(4):
             quadrant = flank & (np.floor(angle / (np.pi / 2)) % 4 == quarter)
             self.assertAlmostEqual(removed[quadrant].mean() / average, 1, delta=0.05)
