@@ -63,8 +63,8 @@ mat3 rotation_of(plant_record plant)
 vec3 leaf_tint_of(plant_record plant)
 {
     vec2 quirk = (2.0 * quirks_of(plant).xy - 1.0) * self_variety;
-    float turn = 0.12 * quirk.x;
-    return vec3(1.0, turn, -turn) * exp2(0.42 * quirk.y);
+    float turn = 0.07 * quirk.x;
+    return vec3(1.0, turn, -turn) * exp2(0.36 * quirk.y);
 }
 
 // How far a place lies outside the shadow maps, from 0 to 1.

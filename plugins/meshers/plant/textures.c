@@ -201,7 +201,7 @@ void plant_paint(plant_kind kind, plant_material material, uint32_t seed, int32_
 {
     static const bark scales = {17, 9, {54, 42, 35}, {112, 90, 74}, {118, 114, 100}};
     static const bark ridges = {18, 3, {48, 41, 34}, {114, 102, 86}, {112, 118, 94}};
-    static const foliage tree_leaves = {0.115, 0.037, {62, 94, 36}, {104, 136, 52}};
+    static const foliage tree_leaves = {0.115, 0.037, {58, 86, 34}, {97, 124, 48}};
     static const foliage bush_leaves = {0.135, 0.04, {56, 86, 40}, {98, 126, 58}};
     canvas picture = {.size = size};
     picture.texels = texels;
