@@ -61,3 +61,20 @@ export:
   - { use: heightmap, in: eroded.flow, path: flow.png, range: [0, 1] }
   - { use: mesh, in: ground, colour: cover.colour, path: terrain.glb }
   - { use: texture, in: picture, path: preview.png }
+
+view:
+  - { use: terrain, in: land }
+  - { use: sky, hour: 16.6 }
+  - { use: water, lakes: water.level, rivers: land.mask }
+  - { use: fog }
+  # From the shore of the large lake, up and over the main ridge. `--frames` follows the path.
+  - use: camera
+    position: [7700, 7760]
+    above: 40
+    heading: 20
+    pitch: 7
+    fov: 55
+    easing: smooth
+    path:
+      - { time: 20, position: [8300, 6300], above: 550, heading: 15, pitch: 4 }
+      - { time: 50, position: [8900, 3900], above: 450, heading: 60, pitch: -8 }

@@ -33,16 +33,20 @@ float self_depth(vec3 position)
 void self_atmosphere(inout vec3 colour, vec3 position)
 {
     vec3 direction = position / max(length(position), 1e-6);
-#ifdef self_has_colour
-    vec3 haze = self_colour;
-#else
-    vec3 haze = tarn_sky_blurred(direction);
-#endif
-    // Distance fog has to end as the sky does, so its glow dies away again.
+
     float toward = max(dot(direction, tarn_sun_direction), 0.0);
     float lobe = toward * toward * toward * toward;
     vec3 depth = self_depth(position) * mix(vec3(1.0), vec3(0.5, 0.9, 1.75), self_blue);
     vec3 scattered = 1.0 - exp(-self_scattering * depth);
-    vec3 glow = self_glow * 0.1 * tarn_sun_colour * lobe * lobe * (self_mode == self_HEIGHT ? vec3(1.0) : 1.0 - scattered);
+    #ifdef self_has_colour
+    vec3 haze = self_colour;
+#else
+    // Low air nearby is lit by the whole sky. Only a long way through it takes on the horizon's colour.
+    float long_way = self_mode == self_HEIGHT ? smoothstep(0.0, 30000.0, length(position)) : 1.0;
+    vec3 nearby = 1.15 * tarn_sky_light(vec3(0.0, 1.0, 0.0)) + 0.05 * tarn_sun_colour;
+    vec3 haze = mix(nearby, tarn_sky_blurred(direction), max(max(long_way, scattered.g * scattered.g), 0.15));
+#endif
+    // Distance fog has to end as the sky does, so its glow dies away again.
+    vec3 glow = self_glow * 0.07 * tarn_sun_colour * lobe * lobe * (self_mode == self_HEIGHT ? vec3(1.0) : 1.0 - scattered);
     colour = colour * exp(-self_extinction * depth) + (haze + glow) * scattered;
 }

@@ -72,7 +72,7 @@ void self_sky(inout vec3 colour, vec3 direction)
         before = after;
     }
     const vec3 NIGHT = vec3(0.0012, 0.002, 0.0045);
-    colour = sum * self_sunlight * 0.25 * 1.15 + NIGHT;
+    colour = sum * self_sunlight * 0.32 + NIGHT;
 #endif
 }
 
@@ -112,7 +112,7 @@ void self_backdrop(inout vec3 colour, vec3 direction)
     float apart = length(direction - tarn_sun_direction);
     float disc = smoothstep(0.0085 + tarn_pixel_angle, 0.0085 - tarn_pixel_angle, apart);
     vec3 smooth_sky = colour;
-    colour += tarn_sun_colour * (40.0 * disc + 0.0004 / (apart * apart + 0.0003)) * smoothstep(-0.004, 0.004, direction.y);
+    colour += tarn_sun_colour * (40.0 * disc + 0.0012 / (apart * apart + 0.0004)) * smoothstep(-0.004, 0.004, direction.y);
     if (self_clouds == 0.0 || direction.y <= 0.0) {
         return;
     }
@@ -125,8 +125,8 @@ void self_backdrop(inout vec3 colour, vec3 direction)
 
     
     float facing = clamp(0.6 - 0.22 * dot(cloud.xy, tarn_sun_direction.xz - 0.7 * direction.xz), 0.1, 1.2);
-    float lit = (0.36 * facing + 0.08 * self_lobe(toward, 0.4)) * mix(1.0, 0.4, smoothstep(0.2, 0.9, thickness));
-    colour = mix(colour, self_high_sun * lit + 0.45 * tarn_sky_light(vec3(0.0, 1.0, 0.0)) + 0.25 * smooth_sky, opacity);
+    float lit = (0.52 * facing + 0.07 * self_lobe(toward, 0.4)) * mix(1.0, 0.3, smoothstep(0.2, 0.8, thickness));
+    colour = mix(colour, self_high_sun * lit + 0.4 * tarn_sky_light(vec3(0.0, 1.0, 0.0)) + 0.2 * smooth_sky, opacity);
 }
 
 // The clouds' shadows.

@@ -27,7 +27,7 @@ self_water self_find(vec3 position, float over_ground)
         height = tarn_page_read(tarn_heights, pages).x + over_ground;
 #ifdef self_has_lakes
         water.depth = tarn_page_read(self_lakes, pages).x - height;
-        water.swell = 0.3;
+        water.swell = 0.18;
 #endif
 #ifdef self_has_rivers
         float river = (tarn_page_read(self_rivers, pages).x - 0.2) * self_RIVER_DEPTH - over_ground;
@@ -54,8 +54,8 @@ void self_surface(inout tarn_surface surface)
 {
     if (surface.ground) {
         float depth = self_find(surface.position, 0.0).depth;
-        const vec3 SILT = vec3(0.24, 0.215, 0.16);
-        surface.albedo = mix(surface.albedo, max(SILT, min(surface.albedo, 2.0 * SILT)), smoothstep(-0.25, 0.3, depth));
+        const vec3 SILT = vec3(0.15, 0.135, 0.1);
+        surface.albedo = mix(surface.albedo, max(SILT, min(surface.albedo, 3.0 * SILT)), smoothstep(-0.15, 0.3, depth));
         surface.albedo *= 1.0 - 0.35 * smoothstep(-0.3, -0.05, depth) * smoothstep(1.0, 0.0, depth);
     }
 }
@@ -75,15 +75,15 @@ vec3 self_wave_slope(vec3 position, float footprint, float strength)
         point.x -= mod(tarn_time * 1.1 * inversesqrt(size), 256.0);
         slope += weight * tarn_noise_slope(point, power).xy * turn;
     }
-    return vec3(slope * strength * 0.03, 0.07 + 0.05 * sqrt(strength) * (finest + 2.0) * 0.6);
+    return vec3(slope * strength * 0.03, 0.05 + 0.03 * min(strength, 1.5) * (finest + 2.0));
 }
 
 // Follows a mirrored ray across the picture, and gives what it meets there, or else the sky.
-vec3 self_mirror(vec3 start, vec3 direction)
+vec3 self_mirror(vec3 start, vec3 direction, float roughness)
 {
     vec3 sky = tarn_sky_mip(direction, 0.0);
     if (dot(direction, tarn_sun_direction) < 0.995 && TARN_QUALITY > 0) {
-        sky = tarn_sky(direction);
+        sky = mix(tarn_sky(direction), sky, smoothstep(0.06, 0.22, roughness));
     }
     float before = 0.0;
     float along = 0.004 * length(start) + 0.5;
@@ -120,7 +120,7 @@ float self_foam(self_water water, float footprint)
     float broad = tarn_noise(place / 8.0);
     float fine = tarn_noise(place * 2.0 + 0.3 * sin(tarn_time)) * smoothstep(0.6, 0.1, footprint);
     float surf = smoothstep(1.1, 0.0, water.depth) * (0.6 + 0.4 * sin(9.0 * water.depth + 1.3 * tarn_time + 4.0 * broad));
-    float rapids = smoothstep(0.1, 0.45, length(water.normal.xz));
+    float rapids = smoothstep(0.15, 0.6, length(water.normal.xz)) * smoothstep(0.9, 1.25, water.depth);
     float churn = max(surf * step(0.9, water.swell) * min(2.0 * self_waves, 1.0), 0.75 * rapids);
     return smoothstep(0.45, 1.1, churn + 0.25 * fine + 0.15 * broad) * 0.8;
 }
@@ -158,12 +158,12 @@ void self_cover(inout vec3 colour, inout vec3 position)
     float footprint = length(water.position) * tarn_pixel_angle * inversesqrt(max(-direction.y, 0.004));
     float breeze = 1.0 + 0.7 * tarn_noise(tarn_wrap(water.position, 1 << 17).xz / vec2(512.0, 128.0));
     vec3 waves = self_wave_slope(water.position, footprint, self_waves * water.swell * breeze);
-    vec3 normal = normalize(mix(vec3(0.0, 1.0, 0.0), water.normal, 0.5) - vec3(waves.x, 0.0, waves.y));
+    vec3 normal = normalize(mix(vec3(0.0, 1.0, 0.0), water.normal, 0.15) - vec3(waves.x, 0.0, waves.y));
     vec3 mirrored = reflect(direction, normal);
     mirrored = normalize(vec3(mirrored.x, abs(mirrored.y) + 0.9 * waves.z * waves.z, mirrored.z));
     float fresnel = 0.02 + 0.98 * pow(1.0 - clamp(max(-dot(direction, normal), 0.0) + 0.3 * waves.z - 0.02, 0.0, 1.0), 5.0);
 
-    vec3 surface = mix(below, self_mirror(water.position, mirrored), fresnel);
+    vec3 surface = mix(below, self_mirror(water.position, mirrored, waves.z), fresnel);
     surface += tarn_sun_colour * sun * min(tarn_highlight(normal, tarn_sun_direction, -direction, waves.z), 30.0);
     surface = mix(surface, 0.8 * light, self_foam(water, footprint));
     colour = mix(colour, surface, smoothstep(0.0, 0.12, water.depth));

@@ -8,10 +8,19 @@
 
 #define FOV 45.0
 #define HEADING 340.0 /* degrees; the default sun then stands to the left, and models the slopes */
-#define DIP 11.0      /* degrees below level, which puts the horizon a quarter of the way down */
+#define DIP 7.0       /* degrees below level, unless ground in the way takes more */
+
+static double top_at(const tarn_world *world, const survey *seen, vector place)
+{
+    tarn_region region = world->region;
+    double column = (place.x / world->cell - (double)region.x) / region.width * SURVEY_SIDE;
+    double row = (place.z / world->cell - (double)region.y) / region.height * SURVEY_SIDE;
+    return seen->tops[(int)tarn_clamp(row, 0, SURVEY_SIDE - 1)][(int)tarn_clamp(column, 0, SURVEY_SIDE - 1)];
+}
 
 tarn_camera frame_world(const tarn_world *world, const survey *seen)
 {
+    enum { CHECKS = 4 };
     tarn_region region = world->region;
     double extent = fmax(fmax(region.width, region.height) - 1, 1) * world->cell;
     vector target = {((double)region.x + (region.width - 1) / 2.0) * world->cell, 0,
@@ -19,13 +28,19 @@ tarn_camera frame_world(const tarn_world *world, const survey *seen)
     double relief = 0;
     if (seen) {
         relief = seen->peak[1] - seen->mean;
-        target = (vector){tarn_lerp(target.x, seen->peak[0], 0.6), tarn_lerp(seen->mean, seen->peak[1], 0.35),
-                          tarn_lerp(target.z, seen->peak[2], 0.6)};
+        target = (vector){tarn_lerp(target.x, seen->peak[0], 0.7), tarn_lerp(seen->mean, seen->peak[1], 0.35),
+                          tarn_lerp(target.z, seen->peak[2], 0.7)};
     }
-    double distance = fmax(0.5 * extent, 4.5 * relief);
-    double heading = tarn_radians(HEADING);
-    double dip = tarn_radians(DIP);
-    vector forward = {sin(heading) * cos(dip), -sin(dip), -cos(heading) * cos(dip)};
-    vector eye = vector_add_scaled(target, forward, -distance);
+    /* The flatter the land, the more steeply it has to be seen to show anything. */
+    double distance = fmax(0.38 * extent, 4 * relief);
+    double dip = tarn_radians(DIP * tarn_clamp(0.16 * distance / fmax(relief, 1e-3), 1, 2.5));
+    vector level = {sin(tarn_radians(HEADING)), 0, -cos(tarn_radians(HEADING))};
+    vector eye = vector_add_scaled(target, level, -distance);
+    eye.y += distance * tan(dip);
+    for (int check = 0; seen && check < CHECKS; check++) {
+        vector ahead = vector_add_scaled(eye, level, 0.1 * check * distance);
+        eye.y = fmax(eye.y, top_at(world, seen, ahead) + 0.06 * distance);
+    }
+    vector forward = vector_unit(vector_add_scaled(target, eye, -1));
     return (tarn_camera){{eye.x, eye.y, eye.z}, {forward.x, forward.y, forward.z}, 0, FOV};
 }

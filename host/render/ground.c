@@ -70,36 +70,51 @@ typedef struct {
     survey result;
 } survey_job;
 
+static void survey_world(survey *result, const tarn_field *field, double cell)
+{
+    tarn_region region = field->region;
+    double spacing = ldexp(cell, region.level);
+    for (int part = 0; part < SURVEY_SIDE * SURVEY_SIDE; part++) {
+        result->tops[part / SURVEY_SIDE][part % SURVEY_SIDE] = result->low;
+    }
+    for (int32_t y = 0; y < region.height; y++) {
+        for (int32_t x = 0; x < region.width; x++) {
+            double height = tarn_field_row(field, 0, y)[x];
+            double *top = &result->tops[y * SURVEY_SIDE / region.height][x * SURVEY_SIDE / region.width];
+            *top = fmax(*top, height);
+            result->mean += height / (double)tarn_region_samples(region);
+            if (height > result->peak[1]) {
+                result->peak[0] = (double)(region.x + x) * spacing;
+                result->peak[1] = height;
+                result->peak[2] = (double)(region.y + y) * spacing;
+            }
+        }
+    }
+}
+
 static tarn_status digest_survey(void *data, const tarn_request *request, tarn_error *error)
 {
     (void)error;
     survey_job *work = data;
     survey *result = &work->result;
+    const tarn_field *around = tarn_request_field(request, 1);
     *result = (survey){.low = INFINITY, .high = -INFINITY, .peak = {0, -INFINITY, 0}};
-    for (size_t want = 0; want < 2; want++) {
-        const tarn_field *field = tarn_request_field(request, want);
-        tarn_region region = field->region;
-        for (int64_t y = region.y; y < region.y + region.height; y++) {
-            for (int64_t x = region.x; x < region.x + region.width; x++) {
-                double height = *tarn_field_at(field, 0, x, y);
-                result->low = fmin(result->low, height);
-                result->high = fmax(result->high, height);
-                result->mean += want == 0 ? height / (double)tarn_region_samples(region) : 0;
-                if (want == 0 && height > result->peak[1]) {
-                    result->peak[0] = ldexp((double)x, region.level) * work->cell;
-                    result->peak[1] = height;
-                    result->peak[2] = ldexp((double)y, region.level) * work->cell;
-                }
-            }
+    for (int32_t y = 0; y < around->region.height; y++) {
+        const float *row = tarn_field_row(around, 0, y);
+        for (int32_t x = 0; x < around->region.width; x++) {
+            result->low = fmin(result->low, row[x]);
+            result->high = fmax(result->high, row[x]);
         }
     }
+    survey_world(result, tarn_request_field(request, 0), work->cell);
     return TARN_OK;
 }
 
 static tarn_region coarse_enough(tarn_region region)
 {
     int32_t level = 0;
-    while (level < TARN_MAX_LEVEL && (region.width > region.height ? region.width : region.height) >> level > SURVEY_SAMPLES) {
+    while (level < TARN_MAX_LEVEL &&
+           (region.width > region.height ? region.width : region.height) >> level > SURVEY_SAMPLES) {
         level++;
     }
     return tarn_region_coarsen(region, level);
@@ -187,8 +202,10 @@ bool ground_adopt(ground *self, tarn_graph *graph, const ground_plan *plan)
     const tarn_world *after = tarn_graph_world(graph);
     bool same = self->failure.status == TARN_OK && before->cell == after->cell &&
                 before->region.x == after->region.x && before->region.y == after->region.y &&
-                before->region.width == after->region.width && before->region.height == after->region.height &&
-                self->plan.drape_count == plan->drape_count && same_output(self->graph, self->plan.mesh, graph, plan->mesh);
+                before->region.width == after->region.width &&
+                before->region.height == after->region.height &&
+                self->plan.drape_count == plan->drape_count &&
+                same_output(self->graph, self->plan.mesh, graph, plan->mesh);
     for (int32_t i = 0; same && i < plan->drape_count; i++) {
         same = self->plan.drapes[i].first_channel == plan->drapes[i].first_channel &&
                same_output(self->graph, self->plan.drapes[i].output, graph, plan->drapes[i].output);

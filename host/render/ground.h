@@ -39,11 +39,15 @@ typedef struct ground_view {
     int32_t top; /* the coarsest level */
 } ground_view;
 
+enum { SURVEY_SIDE = 16 };
+
 /* A coarse look at the whole world. */
+
 typedef struct survey {
     double low, high; /* of the world, or of the land around it if it is small */
-    double mean;      /* this and the next are of the world alone */
+    double mean;      /* this and the rest are of the world alone */
     double peak[3];
+    double tops[SURVEY_SIDE][SURVEY_SIDE]; /* the highest ground in each part, by row and column */
 } survey;
 
 typedef struct pages pages;
@@ -57,7 +61,7 @@ typedef struct ground {
     chunks *chunks;
     job *surveying;
     survey survey;
-    double born; /* on clock_seconds */
+    double born;        /* on clock_seconds */
     tarn_error failure; /* once something has failed, streaming stops */
 } ground;
 

@@ -101,17 +101,26 @@ void programs_set_owners(programs *self, shader_owner *const *owners, size_t cou
 
 /* ---- Linking ---- */
 
-/* Drivers start a line of their log with the number of the source; this puts its file's name there. */
+/* Drivers give a place as "0:LINE(COLUMN):" or "0(LINE) :"; this turns it into a file and a line. */
+static int write_log_line(const programs *self, const char *line, char *out, size_t size)
+{
+    unsigned number = 0;
+    int used = 0;
+    bool placed = sscanf(line, "0%*1[:(]%9u%*[0-9():] %n", &number, &used) == 1 &&
+                  number / LINES_PER_FILE < self->files.count;
+    return placed ? snprintf(out, size, "\n%s:%u: %s", self->files.names[number / LINES_PER_FILE],
+                             number % LINES_PER_FILE, line + used + strspn(line + used, ": "))
+                  : snprintf(out, size, "\n%s", line);
+}
+
 static tarn_status report_log(const programs *self, const char *file, char *log, tarn_error *error)
 {
-    size_t length = (size_t)snprintf(error->message, sizeof error->message, "the shader %s is broken:", file);
+    size_t length =
+        (size_t)snprintf(error->message, sizeof error->message, "cannot build the shader %s:", file);
     for (char *line = strsep(&log, "\n"); line && length < sizeof error->message; line = strsep(&log, "\n")) {
-        char *rest = NULL;
-        size_t source = strtoul(line, &rest, 10);
-        bool known = rest != line && source < self->files.count;
         if (*line && !strstr(line, "warning")) {
-            length += (size_t)snprintf(error->message + length, sizeof error->message - length, "\n%s%s",
-                                       known ? self->files.names[source] : "", known ? rest : line);
+            length +=
+                (size_t)write_log_line(self, line, error->message + length, sizeof error->message - length);
         }
     }
     return error->status = TARN_FAILED;
@@ -126,7 +135,8 @@ static void dump_text(const char *text, GLuint program, const char *file, int st
     }
     const char *slash = strrchr(file, '/');
     char path[4096];
-    snprintf(path, sizeof path, "%s/%u-%s.%s", folder, program, slash ? slash + 1 : file, stages[stage].extension);
+    snprintf(path, sizeof path, "%s/%u-%s.%s", folder, program, slash ? slash + 1 : file,
+             stages[stage].extension);
     FILE *out = fopen(path, "w");
     if (out) {
         fputs(text, out);
@@ -134,7 +144,8 @@ static void dump_text(const char *text, GLuint program, const char *file, int st
     }
 }
 
-static tarn_status compile(const programs *self, const program_use *use, linked_program *program, tarn_error *error)
+static tarn_status compile(const programs *self, const program_use *use, linked_program *program,
+                           tarn_error *error)
 {
     char log[sizeof error->message] = "";
     const char *file = NULL;
@@ -159,7 +170,8 @@ static tarn_status compile(const programs *self, const program_use *use, linked_
         }
     }
     if (!file) {
-        return report(error, TARN_FAILED, "a program needs a compute shader, or a vertex and a fragment shader");
+        return report(error, TARN_FAILED,
+                      "a program needs a compute shader, or a vertex and a fragment shader");
     }
     glLinkProgram(program->name);
     glGetProgramiv(program->name, GL_LINK_STATUS, &succeeded);
@@ -200,7 +212,8 @@ static bool same_texts(const linked_program *a, const linked_program *b)
     return true;
 }
 
-static tarn_status assemble(programs *self, const program_use *use, linked_program *program, tarn_error *error)
+static tarn_status assemble(programs *self, const program_use *use, linked_program *program,
+                            tarn_error *error)
 {
     for (int stage = 0; stage < STAGES; stage++) {
         if (!use->files[stage]) {
@@ -273,8 +286,8 @@ static const program_use *find_use(programs *self, const shader_owner *owner, ta
         return NULL;
     }
     memcpy(use->key, key, sizeof key);
-    snprintf(use->defines, sizeof use->defines, "TARN_QUALITY=%d %s %s", self->quality, pass_define(self->pass),
-             defines);
+    snprintf(use->defines, sizeof use->defines, "TARN_QUALITY=%d %s %s", self->quality,
+             pass_define(self->pass), defines);
     for (int stage = 0; stage < STAGES; stage++) {
         use->files[stage] = files[stage] ? strdup(files[stage]) : NULL;
     }

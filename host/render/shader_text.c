@@ -78,13 +78,15 @@ static bool find_file(const char *name, const char *includer, const shader_owner
 {
     const char *chosen = getenv("TARN_SHADER_PATH");
     char joined[PATH_MAX];
-    if (chosen && snprintf(joined, sizeof joined, "%s/%s", chosen, name) < PATH_MAX && realpath(joined, path)) {
+    if (chosen && snprintf(joined, sizeof joined, "%s/%s", chosen, name) < PATH_MAX &&
+        realpath(joined, path)) {
         return true;
     }
-    Dl_info module = {0};
+    Dl_info module = {0}; /* libtarn, found by a string in it */
     return find_beside(includer, "", name, path) ||
            find_beside(owner->node ? owner->node->plugin_path : NULL, "", name, path) ||
-           (dladdr(hooks, &module) && find_beside(module.dli_fname, "../../share/tarn/shaders/", name, path));
+           (dladdr(tarn_version(), &module) &&
+            find_beside(module.dli_fname, "../share/tarn/shaders/", name, path));
 }
 
 static char *read_file(const char *path)
@@ -108,8 +110,9 @@ static char *load(assembly *job, const char *name, const char *includer, const s
                   char path[PATH_MAX])
 {
     if (!find_file(name, includer, owner, path)) {
-        report(job->error, TARN_FAILED, "cannot find the shader '%s'%s%s beside the plugin or in share/tarn/shaders",
-               name, includer ? ", which is included by " : "", includer ? includer : "");
+        report(job->error, TARN_FAILED,
+               "cannot find the shader '%s'%s%s beside the plugin or in share/tarn/shaders", name,
+               includer ? ", which is included by " : "", includer ? includer : "");
         return NULL;
     }
     char *text = read_file(path);
@@ -121,7 +124,8 @@ static char *load(assembly *job, const char *name, const char *includer, const s
 
 /* ---- Expanding ---- */
 
-static tarn_status expand_file(assembly *job, const char *name, const char *includer, const shader_owner *owner);
+static tarn_status expand_file(assembly *job, const char *name, const char *includer,
+                               const shader_owner *owner);
 
 /* Notes that something goes into the text, and says whether it is new there. */
 static tarn_status claim(assembly *job, const char *name, int32_t owner, bool *is_new)
@@ -215,7 +219,8 @@ static tarn_status expand_hook(assembly *job, const struct hook *hook)
     return status;
 }
 
-static tarn_status expand_include(assembly *job, const char *name, const char *includer, const shader_owner *owner)
+static tarn_status expand_include(assembly *job, const char *name, const char *includer,
+                                  const shader_owner *owner)
 {
     for (size_t i = 0; i < sizeof hooks / sizeof hooks[0]; i++) {
         if (strncmp(name, HOOK_FOLDER, strlen(HOOK_FOLDER)) == 0 &&
@@ -245,14 +250,14 @@ static tarn_status expand_lines(assembly *job, char *text, const char *path, con
     if (file < 0) {
         return report_no_memory(job->error);
     }
-    fprintf(job->out, "#line 1 %d\n", file);
-    int number = 1;
+    fprintf(job->out, "#line %d\n", file * LINES_PER_FILE + 1);
+    int number = file * LINES_PER_FILE + 1;
     for (char *line = strsep(&text, "\n"); line; line = strsep(&text, "\n"), number++) {
         char name[256];
         char directive[8] = "";
         if (sscanf(line, " # include \"%255[^\"]\"", name) == 1) {
             TARN_TRY(expand_include(job, name, path, owner));
-            fprintf(job->out, "#line %d %d\n", number + 1, file);
+            fprintf(job->out, "#line %d\n", number + 1);
             continue;
         }
         write_line(job, line, owner);
@@ -262,7 +267,7 @@ static tarn_status expand_lines(assembly *job, char *text, const char *path, con
         } else if (depth > 0 && (strncmp(directive, "el", 2) == 0 || strcmp(directive, "endif") == 0)) {
             forget_since(job, marks[depth - 1]);
             depth -= directive[1] == 'n';
-            fprintf(job->out, "#line %d %d\n", number + 1, file);
+            fprintf(job->out, "#line %d\n", number + 1);
         }
     }
     return TARN_OK;
@@ -278,7 +283,8 @@ static uint32_t hash_text(const char *text)
 }
 
 /* A file goes in once; one with self_ names, once for each owner. */
-static tarn_status expand_file(assembly *job, const char *name, const char *includer, const shader_owner *owner)
+static tarn_status expand_file(assembly *job, const char *name, const char *includer,
+                               const shader_owner *owner)
 {
     char path[PATH_MAX];
     char *text = load(job, name, includer, owner, path);
@@ -291,7 +297,8 @@ static tarn_status expand_file(assembly *job, const char *name, const char *incl
     tarn_status status = claim(job, path, instance, &is_new);
     if (is_new) {
         uint32_t guard = hash_text(path);
-        fprintf(job->out, "#ifndef TARN_FILE_%X_%d\n#define TARN_FILE_%X_%d\n", guard, instance, guard, instance);
+        fprintf(job->out, "#ifndef TARN_FILE_%X_%d\n#define TARN_FILE_%X_%d\n", guard, instance, guard,
+                instance);
         if (instance) {
             define_present(job, owner);
         }

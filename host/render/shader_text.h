@@ -32,6 +32,9 @@ typedef struct shader_recipe {
     name_list *files; /* gains the files read; #line directives count in it */
 } shader_recipe;
 
+/* Not every driver reports a source's number, so #line gives a file's place x this + the line. */
+enum { LINES_PER_FILE = 100000 };
+
 /* Free the text with free(). */
 char *shader_text_make(const shader_recipe *recipe, tarn_error *error);
 

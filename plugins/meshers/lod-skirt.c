@@ -44,9 +44,15 @@ typedef struct {
     uint32_t vertex_count, triangle_count;
 } builder;
 
+/* `step` counts samples of level 0, so coarser levels keep its length in metres for as long as they can. */
+static int32_t step_on(const lod_skirt *settings, int32_t level)
+{
+    return settings->step >> level > 1 ? settings->step >> level : 1;
+}
+
 static grid plan_grid(const lod_skirt *settings, tarn_region region, int32_t lod)
 {
-    grid plan = {.region = region, .step = settings->step << lod};
+    grid plan = {.region = region, .step = step_on(settings, region.level) << lod};
     plan.columns = (region.width + plan.step - 2) / plan.step + 1;
     plan.rows = (region.height + plan.step - 2) / plan.step + 1;
     bool wanted = !tarn_is_set(settings->skirt) || settings->skirt > 0;
@@ -184,13 +190,14 @@ static float skirt_depth(const lod_skirt *settings, const builder *mesh, tarn_re
     ptrdiff_t row = mesh->heights->row_stride;
     const float *edges[SIDES] = {corner, corner + (region.height - 1) * row, corner,
                                  corner + region.width - 1};
+    int32_t step = step_on(settings, region.level);
     double gap = 0;
     for (int side = 0; side < SIDES; side++) {
         bool along_row = side < 2;
         gap = fmax(gap, widest_gap(edges[side], along_row ? 1 : row, along_row ? region.width : region.height,
-                                   settings->step, settings->step << settings->lods));
+                                   step, step << settings->lods));
     }
-    return (float)(gap + mesh->spacing * settings->step);
+    return (float)(gap + mesh->spacing * step);
 }
 
 static tarn_status allocate(const tarn_call *call, const tarn_block *block, builder *mesh)

@@ -87,7 +87,7 @@ static tarn_status update(const tarn_call *call, tarn_view *view)
     dim_sun(degrees + 1.5, 0.55, 0.1 * dust, colour);
     tarn_view_set(view, "high_sun", colour, 3);
     /* Eyes open as the day fades, but not all the way. */
-    double adaptation = 0.8 + 1.5 * exp(-fmax(degrees, 0) / 13) + 5 * tarn_smoothstep(1, -7, degrees);
+    double adaptation = 0.62 + 2.1 * exp(-fmax(degrees, 0) / 15) + 9 * tarn_smoothstep(3, -7, degrees);
     frame->exposure = (float)(settings->exposure * adaptation);
 
     tarn_view_set(view, "air", air, 3);

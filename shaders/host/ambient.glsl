@@ -9,7 +9,7 @@ layout(std430, binding = 0) writeonly buffer result_block {
 
 const int RAYS = 128;
 const float GOLDEN_ANGLE = 2.39996323;
-const float FILL = 1.7;     // shade is lifted, as an eye or a photographer would lift it,
+const float FILL = 1.55;     // shade is lifted, as an eye or a photographer would lift it,
 const float GREYING = 0.25; // and is less blue than the clear sky, since clouds and slopes light it too
 const vec3 GROUND_ALBEDO = vec3(0.13, 0.13, 0.1);
 

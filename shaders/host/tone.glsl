@@ -7,10 +7,11 @@ vec3 tone_map(vec3 light)
 {
     const float CROSSTALK = 0.03;
     const float CONTRAST = 1.3;
-    const float SHOULDER = 0.43;
+    const float SHOULDER = 0.46;
+    const float WHITE = 1.05;
     light *= tarn_exposure;
     vec3 steep = pow(mix(light, vec3(dot(light, vec3(0.3, 0.5, 0.2))), CROSSTALK) + 1e-6, vec3(CONTRAST));
-    return steep / (steep + SHOULDER);
+    return min(WHITE * steep / (steep + SHOULDER), 1.0);
 }
 
 vec3 to_srgb(vec3 linear)

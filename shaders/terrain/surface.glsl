@@ -58,7 +58,7 @@ self_mix self_by_shape(tarn_surface surface, terrain_detail detail, float region
 
     // Snow stays in gullies and on slopes that face north, and slides off what is steep.
     float lies = above_snow + 0.25 * detail.grain + 2.0 * surface.hollow - 1.1 * surface.normal.z;
-    float slides = smoothstep(-2.0, 2.0, steep + 3.0 + 3.0 * detail.grain - 4.5 * clamp(lies, 0.0, 3.0));
+    float slides = smoothstep(-2.0, 2.0, steep + 3.0 - 1.5 * detail.grain - 4.5 * clamp(lies, 0.0, 3.0));
     self_lay(ground, vec4(0, 0, 1, 0), vec4(0.0), smoothstep(-0.12, 0.12, lies) * (1.0 - slides));
     return ground;
 }
@@ -109,7 +109,9 @@ vec3 self_albedo(self_mix ground, tarn_surface surface, terrain_detail detail, t
     vec3 sand = vec3(1.0 + 0.06 * detail.grain + 0.06 * detail.patches);
     vec3 soil = vec3(1.0 + 0.3 * detail.grain);
 #ifdef self_has_colour
+    // Colours are picked as they should look in sunlight, which is paler than they are; white stays white.
     vec3 base = tarn_page_read(self_colour, pages).rgb;
+    base *= mix(0.55, 1.0, smoothstep(0.3, 0.8, min(base.r, min(base.g, base.b))));
 #else
     vec3 base = vec3(1.0);
     float alpine = smoothstep(-500.0, 100.0, surface.position.y + tarn_altitude - self_lines().x);
