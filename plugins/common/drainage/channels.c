@@ -13,8 +13,10 @@ static const float BANK_SLOPE = 0.05F;    /* of the land that leads down to a ch
 static const float BANK_TO_BED_SLOPE = 4; /* steep streams have steep banks */
 static const float STEEPEST_BANK = 0.6F;
 static const float DEPTH_TO_HALF_WIDTH = 0.2F;
-static const double BEND_IN_WIDTHS = 7;  /* the length of one bend */
-static const double SHORTEST_BEND = 3.5; /* cells */
+static const double BEND_IN_WIDTHS = 7; /* the length of one bend */
+static const double SHORTEST_BEND = 5;  /* cells */
+static const double WOBBLE = 3.5;       /* cells */
+static const double LOOPING = 0.25;
 static const double STEEPEST_MEANDER = 0.06;
 
 /* A cell of a channel. Nodes are listed upstream first. */
@@ -84,38 +86,50 @@ static void smooth_nodes(node *nodes, int32_t count)
     move_nodes(nodes, count);
 }
 
-/* Swings gentle reaches from side to side, as far as the valley floor has room, and makes all
- * reaches a little uneven. */
-static void meander_nodes(const channel_plan *plan, uint64_t seed, node *nodes, int32_t count)
+/* The share of a step aside that a river can take without running into the side of its valley. */
+static double room_for(const channel_plan *plan, const node *at, double east, double south)
 {
     const survey *lattice = plan->lattice;
     tarn_grid ground = {plan->ground, lattice->width, lattice->height, 0};
+    double allowed = tarn_grid_bilinear(&ground, at->x, at->y) + 2 * BANK_SLOPE * lattice->spacing;
+    double share = 1;
+    while (share > 0.05 &&
+           tarn_grid_bilinear(&ground, at->x + share * east, at->y + share * south) > allowed) {
+        share *= 0.8;
+    }
+    return share;
+}
+
+static double noise_at(uint64_t seed, const node *at, double wavelength)
+{
+    return tarn_noise2(seed, at->x / wavelength, at->y / wavelength);
+}
+
+/* Swings gentle reaches from side to side, and makes all reaches a little uneven in line and width. */
+static void meander_nodes(const channel_plan *plan, uint64_t seed, node *nodes, int32_t count)
+{
     for (int32_t i = count - 1; i >= 0; i--) {
         node *at = &nodes[i];
         const node *above = &nodes[at->above];
         const node *below = &nodes[at->below];
-        double dx = below->x - above->x;
-        double dy = below->y - above->y;
-        double length = sqrt(dx * dx + dy * dy) + 1e-3;
+        double east = below->x - above->x;
+        double south = below->y - above->y;
+        double length = sqrt(east * east + south * south) + 1e-3;
+        east /= length;
+        south /= length;
         double bend = fmax(BEND_IN_WIDTHS * 2 * at->half_width, SHORTEST_BEND);
-        double pace = 1 + 0.7 * tarn_noise2(seed, at->x / (2 * bend), at->y / (2 * bend));
-        at->phase = below->phase + (float)(0.5 * length * pace / bend);
-        double slope = (above->bed - below->bed) / (length * lattice->spacing);
-        double vigour = 1 + 1.2 * tarn_noise2(seed + 1, at->x / (3 * bend), at->y / (3 * bend));
-        double loop = vigour * tarn_smoothstep(STEEPEST_MEANDER, 0, slope) * tarn_sin(TARN_PI * at->phase);
-        double wobble = tarn_noise2(seed + 2, at->x / SHORTEST_BEND, at->y / SHORTEST_BEND);
-        double swing = plan->meander * bend * loop / length;
-        double here = tarn_grid_bilinear(&ground, at->x, at->y);
-        double allowed = here + 2 * BANK_SLOPE * lattice->spacing;
-        for (int tries = 0; tries < 8; tries++) {
-            bool room = tarn_grid_bilinear(&ground, at->x - dy * swing, at->y + dx * swing) <= allowed;
-            swing *= room ? 1 : 0.7;
-        }
-        swing += plan->meander * SHORTEST_BEND * wobble / length;
-        at->half_width *=
-            (float)(1 + 0.5 * tarn_noise2(seed + 3, at->x / (0.5 * bend), at->y / (0.5 * bend)));
-        at->new_x = (float)(at->x - dy * swing);
-        at->new_y = (float)(at->y + dx * swing);
+        at->phase = below->phase + (float)(0.5 * length * (1 + 0.7 * noise_at(seed, at, 2 * bend)) / bend);
+        double slope = (above->bed - below->bed) / (length * plan->lattice->spacing);
+        double swing = plan->meander * bend * (0.8 + noise_at(seed + 1, at, 3 * bend)) *
+                       tarn_smoothstep(STEEPEST_MEANDER, 0, slope);
+        double aside = swing * tarn_sin(TARN_PI * at->phase);
+        double room = room_for(plan, at, -south * aside, east * aside);
+        aside = room * aside + plan->meander * WOBBLE * noise_at(seed + 2, at, 0.7 * bend);
+        /* Sliding along the river at twice the rate rounds a sine's peaks into loops. */
+        double ahead = LOOPING * room * swing * tarn_sin(2 * TARN_PI * at->phase);
+        at->half_width *= (float)(1 + 0.5 * noise_at(seed + 3, at, 0.5 * bend));
+        at->new_x = (float)(at->x + east * ahead - south * aside);
+        at->new_y = (float)(at->y + south * ahead + east * aside);
     }
     move_nodes(nodes, count);
 }

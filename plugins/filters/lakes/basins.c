@@ -1,15 +1,18 @@
 /* Finds the depressions of a lattice, cuts their outlets, silts and floods them, and spreads moisture. */
 #include <math.h>
 #include <tarn/kernel.h>
+#include <tarn/noise.h>
 
 #include "lakes.h"
 
 enum { PLANES = 5, BISECTIONS = 20 };
 static const float FAR = 1e15F;           /* metres: beyond any distance or height */
 static const float OUTLET_SLOPE = 0.001F; /* of the bed of a breach */
-static const float GORGE_SLOPE = 0.9F;    /* of its sides */
-static const double OUTLET_WIDTH = 6;     /* metres, where it drains a square kilometre */
-static const float DAMP_STREAM = 4e5F;    /* square metres: a stream of this area is half as moist as a lake */
+static const float GORGE_SLOPE = 0.65F;   /* of its sides, on average */
+static const double GORGE_RIBS = 4;       /* cells from one rib of those sides to the next */
+static const double OUTLET_MEANDER = 0.12;
+static const double OUTLET_WIDTH = 6;  /* metres, where it drains a square kilometre */
+static const float DAMP_STREAM = 4e5F; /* square metres: a stream of this area is half as moist as a lake */
 
 /* Each array has a value for every cell. */
 typedef struct basins {
@@ -19,7 +22,7 @@ typedef struct basins {
     float *ground;
     float *spill;  /* of the depression that a cell lies in, or NO_LEVEL */
     float *bottom; /* the lowest ground in that depression */
- float *sill; /* the height to which its outlet is to be cut */
+    float *sill;   /* the height to which its outlet is to be cut */
     float *spare;
     int32_t *members;
 } basins;
@@ -32,7 +35,8 @@ static bool cuts_outlets(const lakes *node)
 size_t lakes_build_bytes(const lakes *node)
 {
     survey lattice = survey_of(&node->area);
-    return drainage_bytes(lattice.width, lattice.height) + channels_bytes(&lattice, cuts_outlets(node) ? 0.03 : 0) +
+    return drainage_bytes(lattice.width, lattice.height) +
+           channels_bytes(&lattice, cuts_outlets(node) ? 0.03 : 0) +
            (size_t)lattice.count * ((PLANES + CELL_VALUES) * sizeof(float) + sizeof(int32_t));
 }
 
@@ -81,10 +85,10 @@ static void measure_depression(const basins *land, int32_t start)
     }
     bool counts = count * land->lattice.spacing * land->lattice.spacing >= land->node->min_area * 1e6;
     float spill = drainage_fill_level(&land->flow, land->ground, start);
- float sill = tarn_minf(spill - (float)land->node->breach, highest_allowed(land, count, bottom, spill));
+    float sill = tarn_minf(spill - (float)land->node->breach, highest_allowed(land, count, bottom, spill));
     for (int32_t i = 0; i < count; i++) {
         land->spill[land->members[i]] = counts ? spill : NO_LEVEL;
- land->sill[land->members[i]] = sill;
+        land->sill[land->members[i]] = sill;
         land->bottom[land->members[i]] = bottom;
     }
 }
@@ -103,17 +107,18 @@ static void find_depressions(basins *land)
     }
 }
 
-/* Lowers each value to the least that any other gives, plus `rate` for each metre between the two and
- * `climb` for each metre uphill. */
-static void spread(const basins *land, float *values, float rate, float climb)
+/* Lowers each value to the least that any other gives, plus the cell's rate (1 if NULL) for each metre
+ * between the two and `climb` for each metre uphill. */
+static void spread(const basins *land, float *values, const float *rates, float climb)
 {
     int32_t width = land->lattice.width;
-    float step = rate * (float)land->lattice.spacing;
+
     for (int32_t sweep = 0; sweep < 4; sweep++) {
         for (int32_t y = 1; y < land->lattice.height - 1; y++) {
             int32_t row = sweep & 1 ? land->lattice.height - 1 - y : y;
             for (int32_t x = 1; x < width - 1; x++) {
                 int32_t cell = row * width + (sweep == 1 || sweep == 2 ? width - 1 - x : x);
+                float step = (rates ? rates[cell] : 1) * (float)land->lattice.spacing;
                 float least = values[cell];
                 TARN_UNROLL
                 for (int32_t way = 0; way < DRAINAGE_WAYS; way++) {
@@ -154,12 +159,20 @@ static void plan_outlets(const basins *land)
 static tarn_status cut_outlets(const tarn_call *call, basins *land, survey_values *cells, tarn_table *built)
 {
     plan_outlets(land);
-    channel_plan plan = {&land->lattice, &land->flow, land->ground, land->spare, 0, OUTLET_WIDTH};
+    channel_plan plan = {&land->lattice, &land->flow,    land->ground,
+                         land->spare,    OUTLET_MEANDER, OUTLET_WIDTH};
     TARN_TRY(channels_build(call, &plan, built));
     if (!cuts_outlets(land->node)) {
         return TARN_OK;
     }
-    spread(land, land->spare, GORGE_SLOPE, 0);
+    float *slopes = land->bottom; /* free until the depressions are found again */
+    for (int32_t cell = 0; cell < land->lattice.count; cell++) {
+        int32_t row = cell / land->lattice.width;
+        double rib =
+            tarn_noise2(call->seed, (cell - row * land->lattice.width) / GORGE_RIBS, row / GORGE_RIBS);
+        slopes[cell] = GORGE_SLOPE * (float)((1 + 0.8 * rib) * (1 + 0.8 * rib));
+    }
+    spread(land, land->spare, slopes, 0);
     for (int32_t cell = 0; cell < land->lattice.count; cell++) {
         float lowered = tarn_minf(land->ground[cell], land->spare[cell]);
         cells[cell][CELL_CUT] = land->ground[cell] - lowered;
@@ -201,7 +214,7 @@ static void store_moisture(const basins *land, survey_values *cells)
         float stream = (float)node->shore * sqrtf(DAMP_STREAM / (land->flow.area[cell] * cell_area));
         distance[cell] = wet ? 0 : stream;
     }
-    spread(land, distance, 1, DRYING_BY_HEIGHT);
+    spread(land, distance, NULL, DRYING_BY_HEIGHT);
     for (int32_t cell = 0; cell < land->lattice.count; cell++) {
         cells[cell][CELL_MOISTURE] = lakes_moisture(node, tarn_minf(distance[cell], FAR));
     }
@@ -227,7 +240,7 @@ tarn_status lakes_build(const tarn_call *call, const tarn_block *block, tarn_tab
         .spill = planes + count,
         .bottom = planes + 2 * count,
         .sill = planes + 3 * count,
-.spare = planes + 4 * count,
+        .spare = planes + 4 * count,
         .members = members,
     };
     survey_read(call, block, &lattice, (tarn_varying){.input = node->in}, land.ground);
