@@ -30,11 +30,13 @@ class RiversTest(TarnTest):
         self.assertTrue(before.mean() > gently.mean() > after.mean() > 0.7 * before.mean())
 
     def test_channels_run_downhill_before_and_after_erosion(self):
-        rivers = self.carved("land.mask") > 0.5
-        self.assertGreater(rivers.sum(), 200)
-        eroded = self.carved("eroded", {"eroded": {"use": "erosion", "in": "land", "feature_size": 300}})
-        for heights in (self.carved(), eroded):
-            self.assertLess((ponding(heights)[rivers] > 1).mean(), 0.05)
+        fine = {"cell": 8, "size": (513, 513)}
+        rivers = self.carved("land.mask", **fine) > 0.5
+        self.assertGreater(rivers.sum(), 1000)
+        self.assertLess(ponding(self.carved(**fine))[rivers].max(), 1)
+        # A fan may pond a short reach, as real ones do.
+        erosion = {"eroded": {"use": "erosion", "in": "land", "feature_size": 300}}
+        self.assertLess((ponding(self.carved("eroded", erosion, **fine))[rivers] > 1).mean(), 0.05)
 
     def test_area_is_in_square_kilometres_and_rivers_begin_at_the_source_area(self):
         area = self.carved("land.area")
