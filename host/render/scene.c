@@ -191,6 +191,12 @@ tarn_status scene_aim(scene *self, double time, tarn_camera *camera, double *dur
     return TARN_OK;
 }
 
+bool scene_is_surveyed(const scene *self)
+{
+    const ground *latest = self->coming ? self->coming : self->shown;
+    return !latest || !latest->surveying || job_finished(latest->surveying);
+}
+
 bool scene_heights(const scene *self, tarn_output *heights)
 {
     *heights = self->stage.heights;

@@ -56,6 +56,8 @@ const char *const *scene_shader_files(const scene *self);
 /* The config's camera at `time`, or one that frames the world; and the seconds that its path lasts. The
  * first call after a change of ground waits for a coarse survey of the world. */
 tarn_status scene_aim(scene *self, double time, tarn_camera *camera, double *duration, tarn_error *error);
+/* Whether that survey has come. It does not wait. */
+bool scene_is_surveyed(const scene *self);
 /* The heights behind the ground, for tarn_graph_ground. False if no renderer has set a ground. */
 bool scene_heights(const scene *self, tarn_output *heights);
 /* The height of the best ground that has loaded at a place, roughly and at once; false if there is none. */
