@@ -49,12 +49,17 @@ float self_over_ground(vec3 position)
     return max(over - 0.05 - 0.004 * length(position), 0.0);
 }
 
-// Ground near water is wet, and beds are silt, whatever grows around them.
+// Lakes have a strand, ground near water is wet, and beds are silt, whatever grows around them.
 void self_surface(inout tarn_surface surface)
 {
     if (surface.ground) {
-        float depth = self_find(surface.position, 0.0).depth;
+        self_water water = self_find(surface.position, 0.0);
+        float depth = water.depth;
         const vec3 SILT = vec3(0.15, 0.135, 0.1);
+        const vec3 SHINGLE = vec3(0.24, 0.225, 0.19);
+        float mottle = tarn_noise(tarn_wrap(surface.position, 256).xz * 2.0) * smoothstep(0.5, 0.1, surface.footprint);
+        float strand = water.swell < 0.5 ? smoothstep(-0.9, -0.5, depth + 0.25 * mottle) : 0.0;
+        surface.albedo = mix(surface.albedo, max(surface.albedo, SHINGLE * (1.0 + 0.3 * mottle)), strand);
         surface.albedo = mix(surface.albedo, max(SILT, min(surface.albedo, 3.0 * SILT)), smoothstep(-0.15, 0.3, depth));
         surface.albedo *= 1.0 - 0.35 * smoothstep(-0.3, -0.05, depth) * smoothstep(1.0, 0.0, depth);
     }
@@ -147,7 +152,7 @@ void self_cover(inout vec3 colour, inout vec3 position)
     // Light goes down to the bed and comes back, and red is lost first. Refraction steepens the way back.
     vec3 screen = tarn_to_screen(position);
     float sun = beyond ? 1.0 : tarn_screen_sun(screen.xy);
-    vec3 light = tarn_sky_light(vec3(0.0, 1.0, 0.0)) + tarn_sun_colour * max(tarn_sun_direction.y, 0.0) * sun;
+    vec3 light = tarn_sky_light(vec3(0.0, 1.0, 0.0)) + tarn_sun_colour * max(tarn_sun_direction.y, 0.0) * mix(sun, 0.7, 0.5);
     float metres = submerged ? distance : water.depth + min(path, 1.5 * water.depth);
     vec3 below = mix(self_colour * light, colour, exp(-metres / self_clarity * vec3(3.2, 0.95, 0.75)));
     if (submerged) {
@@ -156,14 +161,19 @@ void self_cover(inout vec3 colour, inout vec3 position)
     }
 
     float footprint = length(water.position) * tarn_pixel_angle * inversesqrt(max(-direction.y, 0.004));
-    float breeze = 1.0 + 0.7 * tarn_noise(tarn_wrap(water.position, 1 << 17).xz / vec2(512.0, 128.0));
+    vec2 place = tarn_wrap(water.position, 1 << 17).xz;
+    float gust = tarn_noise(place / vec2(512.0, 128.0)) + 0.4 * tarn_noise(place / vec2(128.0, 16.0));
+    float breeze = 1.0 + 0.6 * gust;
     vec3 waves = self_wave_slope(water.position, footprint, self_waves * water.swell * breeze);
     vec3 normal = normalize(mix(vec3(0.0, 1.0, 0.0), water.normal, 0.15) - vec3(waves.x, 0.0, waves.y));
     vec3 mirrored = reflect(direction, normal);
     mirrored = normalize(vec3(mirrored.x, abs(mirrored.y) + 0.9 * waves.z * waves.z, mirrored.z));
     float fresnel = 0.02 + 0.98 * pow(1.0 - clamp(max(-dot(direction, normal), 0.0) + 0.3 * waves.z - 0.02, 0.0, 1.0), 5.0);
 
-    vec3 surface = mix(below, self_mirror(water.position, mirrored, waves.z), fresnel);
+    // Where a gust ruffles the water, ripples too small to see mirror the sky above instead.
+    float ruffled = min(self_waves, 1.0) * (0.06 + 0.4 * smoothstep(0.05, 0.7, gust));
+    vec3 above = tarn_sky_blurred(normalize(mirrored + vec3(0.0, 0.25, 0.0)));
+    vec3 surface = mix(below, mix(0.9 * self_mirror(water.position, mirrored, waves.z), above, ruffled), fresnel);
     surface += tarn_sun_colour * sun * min(tarn_highlight(normal, tarn_sun_direction, -direction, waves.z), 30.0);
     surface = mix(surface, 0.8 * light, self_foam(water, footprint));
     colour = mix(colour, surface, smoothstep(0.0, 0.12, water.depth));

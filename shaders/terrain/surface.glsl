@@ -102,7 +102,7 @@ vec3 self_albedo(self_mix ground, tarn_surface surface, terrain_detail detail, t
     float stain = 0.5 * (detail.patches + region + beds);
     vec3 grass = mix(vec3(0.74, 0.9, 0.85), vec3(1.45, 1.17, 1.15), clamp(dry, 0.0, 1.0)) * (1.0 + 0.24 * detail.grain);
     vec3 scrub = vec3(1.0 + 0.45 * detail.grain) * (1.0 + vec3(0.2, 0.1, 0.0) * detail.patches);
-    vec3 rock = (1.0 + vec3(0.2, 0.13, 0.03) * stain) * (1.0 + 0.22 * beds + 0.2 * detail.grain + 0.16 * facets.shade);
+    vec3 rock = (1.0 + vec3(0.2, 0.16, 0.08) * stain) * (1.0 + 0.22 * beds + 0.2 * detail.grain + 0.16 * facets.shade);
     rock *= (1.0 - 0.7 * min(facets.crack, 1.0)) * (1.0 - 0.3 * surface.hollow);
     vec3 scree = vec3(1.0 + 0.3 * detail.grain + 0.1 * detail.patches + 0.06 * facets.shade);
     vec3 snow = vec3(1.0);

@@ -24,7 +24,7 @@ static const tarn_param params[] = {
                 .help = "The slope from which the ground is bare rock"),
     TARN_NUMBER(terrain, detail, .fallback = 1, .max = 4, .help = "Strength of the relief between samples"),
     TARN_RGB(terrain, grass, .preset = "'#515f38'", .help = "Meadows; scrub is a darker shade of it"),
-    TARN_RGB(terrain, rock, .preset = "'#686662'", .help = "Cliffs; scree is a paler shade of it"),
+    TARN_RGB(terrain, rock, .preset = "'#666560'", .help = "Cliffs; scree is a paler shade of it"),
     TARN_RGB(terrain, snow, .preset = "'#e6e9ee'", .help = "Snow"),
     TARN_RGB(terrain, sand, .preset = "'#b9a683'", .help = "Beaches"),
     TARN_RGB(terrain, soil, .preset = "'#665640'", .help = "Bare earth"),
