@@ -1,0 +1,268 @@
+/* `tarn view`: opens the window and runs its frames. */
+#include "cli/modules.h"
+#include "gl/headless.h"
+#include "render/report.h"
+#include "viewer/frame_log.h"
+#include "viewer/panel.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <tarn/interpolate.h>
+
+#define LONGEST_FRAME 0.25   /* seconds that the camera and the clock move on by, however late a frame is */
+#define SHORTEST_FRAME 0.003 /* where the driver does not wait for the screen */
+#define SHORTEST_SOFTWARE_FRAME (1.0 / 60) /* which leaves the CPU to the workers */
+#define REST_SECONDS 0.04                  /* between looks at the files while nothing is drawn */
+#define LOAD_PATIENCE 0.25  /* the share of a frame that may go on waiting for a graph, to save a frame */
+#define FRAME_HALF_LIFE 0.3 /* of the frame time that is shown */
+#define SURVEY_POLL_SECONDS 0.005
+
+enum { REMEMBER_BYTES = 512 << 20, FRAMES_TO_SETTLE = 20 };
+
+typedef struct session {
+    const cli_view_options *options;
+    viewer viewer;
+    FILE *log;
+    bool has_panel, software;
+    double frame_began;
+    int still_frames; /* in a row, that showed nothing new */
+} session;
+
+/* ---- Frames ---- */
+
+static void set_title(viewer *self)
+{
+    const char *problem = messages_problem(&self->messages);
+    char title[sizeof self->window.title] = "";
+    text_append(title, sizeof title, "%s%.100s - Tarn", project_is_saved(&self->project) ? "" : "*",
+                basename(self->project.document.path));
+    if (problem) {
+        text_append(title, sizeof title, " - %.*s", (int)strcspn(problem, "\n"), problem);
+    }
+    window_set_title(&self->window, title);
+}
+
+static void end_export(viewer *self)
+{
+    tarn_error outcome;
+    if (exporting_end(self->exporting, &outcome) == TARN_OK) {
+        messages_notify(&self->messages, "%s", outcome.message);
+    } else {
+        messages_fail(&self->messages, &outcome);
+    }
+    self->exporting = NULL;
+}
+
+static void update(viewer *self, double seconds)
+{
+    form_refresh(&self->form, &self->project);
+    panel_claim claim = panel_update(self);
+    for (size_t i = 0; !claim.keyboard && i < self->window.press_count; i++) {
+        viewer_press(self, self->window.presses[i]);
+    }
+    project_update(&self->project, self->scene, self->stats.reloading, LOAD_PATIENCE * self->frame_seconds);
+    if (self->exporting && exporting_finished(self->exporting)) {
+        end_export(self);
+    }
+    self->has_picture = cameras_update(&self->cameras, &self->project, self->scene, self->shot.time);
+    if (self->has_picture) {
+        rig_input input = window_input(&self->window, !claim.keyboard, !claim.mouse);
+        cameras_advance(&self->cameras, self->scene, &input, seconds);
+        self->shot.camera = rig_camera(cameras_rig(&self->cameras));
+        self->shot.time += self->clock_runs ? seconds : 0;
+    }
+    set_title(self);
+}
+
+static void draw(viewer *self)
+{
+    static const GLfloat backdrop[] = {0.13F, 0.15F, 0.18F, 1};
+    tarn_error error;
+    if (!self->has_picture) {
+        glBindFramebuffer(GL_FRAMEBUFFER, 0);
+        glClearNamedFramebufferfv(0, GL_COLOR, 0, backdrop);
+    } else if (scene_draw(self->scene, &self->shot, 0, &error) == TARN_OK) {
+        messages_clear_problem(&self->messages, PROBLEM_DRAWING);
+    } else {
+        messages_set_problem(&self->messages, PROBLEM_DRAWING, &error);
+    }
+    panel_draw();
+    glfwSwapBuffers(self->window.handle);
+    self->stats = scene_read_stats(self->scene, false);
+}
+
+static bool same_pose(const rig_pose *a, const rig_pose *b)
+{
+    return a->eye[0] == b->eye[0] && a->eye[1] == b->eye[1] && a->eye[2] == b->eye[2] &&
+           a->heading == b->heading && a->pitch == b->pitch;
+}
+
+static bool is_still(const viewer *self)
+{
+    const rig *current = cameras_rig(&self->cameras);
+    return !self->window.stirred && !self->clock_runs && self->has_picture && self->stats.loaded &&
+           same_pose(&current->before, &current->pose) && project_is_settled(&self->project) &&
+           !self->exporting && !messages_notice(&self->messages) && !self->project.dragging;
+}
+
+/* Keeps the frame rate in bounds. With no camera yet, it goes on as soon as there can be one. */
+static void pace(const session *self)
+{
+    const viewer *model = &self->viewer;
+    double shortest = self->software ? SHORTEST_SOFTWARE_FRAME : SHORTEST_FRAME;
+    while (!model->has_picture && !scene_is_surveyed(model->scene) &&
+           clock_seconds() < self->frame_began + REST_SECONDS) {
+        sleep_seconds(SURVEY_POLL_SECONDS);
+    }
+    sleep_seconds(model->has_picture ? self->frame_began + shortest - clock_seconds() : 0);
+}
+
+/* A picture that cannot change, or be seen, is not drawn again. */
+static void run_frame(session *self)
+{
+    viewer *model = &self->viewer;
+    bool is_seen = window_size(&model->window, &model->shot.width, &model->shot.height);
+    bool rests = !is_seen || self->still_frames >= FRAMES_TO_SETTLE;
+    window_poll(&model->window, rests ? REST_SECONDS : 0);
+    is_seen = window_size(&model->window, &model->shot.width, &model->shot.height);
+
+    double seconds = fmin(clock_seconds() - self->frame_began, LONGEST_FRAME);
+    self->frame_began = clock_seconds();
+    if (!rests) {
+        model->frame_seconds = tarn_damp(model->frame_seconds, seconds, FRAME_HALF_LIFE, seconds);
+    }
+    uint64_t news = model->project.generation + model->messages.changes;
+    update(model, seconds);
+    bool still = is_still(model) && news == model->project.generation + model->messages.changes;
+    self->still_frames = !still ? 0 : self->still_frames + (self->still_frames < FRAMES_TO_SETTLE);
+    if (is_seen && self->still_frames < FRAMES_TO_SETTLE) {
+        draw(model);
+        if (self->log) {
+            frame_log_write(self->log, model);
+        }
+        pace(self);
+    }
+}
+
+/* ---- The command ---- */
+
+static tarn_status open_log(session *self, tarn_error *error)
+{
+    const char *path = getenv("TARN_VIEW_LOG");
+    if (!path || !*path) {
+        return TARN_OK;
+    }
+    self->log = fopen(path, "we");
+    return self->log
+               ? TARN_OK
+               : report(error, TARN_FAILED, "cannot write TARN_VIEW_LOG, %s: %s", path, strerror(errno));
+}
+
+static tarn_status open_session(session *self, tarn_error *error)
+{
+    const cli_view_options *options = self->options;
+    viewer *model = &self->viewer;
+    tarn_host_options host = options->host;
+    if (host.remember == 0) {
+        host.remember = host.memory && host.memory / 2 < REMEMBER_BYTES ? host.memory / 2 : REMEMBER_BYTES;
+    }
+    model->host = tarn_host_create(&host, error);
+    TARN_TRY(model->host ? TARN_OK : error->status);
+    TARN_TRY(project_open(&model->project, model->host, &options->load, &model->messages, error));
+    TARN_TRY(open_log(self, error));
+    TARN_TRY(window_open(&model->window, options->width, options->height, getenv("TARN_GL_DEBUG"), error));
+    model->scene = scene_create(glfwGetProcAddress, model->shot.quality, error);
+    TARN_TRY(model->scene ? scene_set_graph(model->scene, model->project.shown, error) : error->status);
+    panel_open(model);
+    self->has_panel = true;
+    self->software = gl_is_software();
+
+    tarn_output land = {0};
+    tarn_graph_find(model->project.graph, NULL, &land, NULL);
+    form_pick(&model->form, tarn_graph_node(model->project.graph, land.node)->name);
+    return TARN_OK;
+}
+
+/* Leaving asks no questions, so what was not saved is put where it can be had again. */
+static void print_unsaved(const project *source)
+{
+    if (project_is_saved(source)) {
+        return;
+    }
+    texts edits = {0};
+    document_list_edits(&source->document, &edits);
+    if (edits.count > 0) {
+        fprintf(stderr, "edits were not saved; to have them again, add");
+    }
+    for (size_t i = 0; i < edits.count; i++) {
+        fprintf(stderr, " --set '");
+        for (const char *letter = edits.items[i]; *letter; letter++) {
+            fprintf(stderr, *letter == '\'' ? "'\\%c'" : "%c", *letter);
+        }
+        fprintf(stderr, i + 1 < edits.count ? "'" : "'\n");
+    }
+    texts_free(&edits);
+}
+
+static tarn_status run_session(session *self, tarn_error *error)
+{
+    viewer *model = &self->viewer;
+    const cli_view_options *options = self->options;
+    self->frame_began = clock_seconds();
+    while (!(options->interrupted && options->interrupted())) {
+        run_frame(self);
+        bool leaving = model->leaving || glfwWindowShouldClose(model->window.handle);
+        if (leaving && !model->project.save_wanted) {
+            break;
+        }
+    }
+    print_unsaved(&model->project);
+    if (model->exporting) {
+        exporting_cancel(model->exporting);
+        end_export(model);
+    }
+    TARN_TRY(options->trace ? tarn_host_write_trace(model->host, options->trace, error) : TARN_OK);
+    uint64_t gl_errors = scene_read_stats(model->scene, false).gl_errors;
+    return gl_errors
+               ? report(error, TARN_FAILED, "OpenGL reported %llu errors", (unsigned long long)gl_errors)
+               : TARN_OK;
+}
+
+static void close_session(session *self)
+{
+    viewer *model = &self->viewer;
+    if (self->has_panel) {
+        panel_close();
+    }
+    scene_destroy(model->scene);
+    window_close(&model->window);
+    form_free(&model->form);
+    cameras_free(&model->cameras);
+    project_close(&model->project);
+    if (model->host) {
+        tarn_host_destroy(model->host);
+    }
+    if (self->log) {
+        fclose(self->log);
+    }
+}
+
+int tarn_view_main(const cli_view_options *options)
+{
+    session self = {
+        .options = options,
+        .viewer = {.shot = {.time = options->time, .quality = (tarn_quality)options->quality},
+                   .clock_runs = !options->time_given,
+                   .shows_panel = true},
+    };
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    tarn_error error = {0};
+    tarn_status status = open_session(&self, &error);
+    status = status == TARN_OK ? run_session(&self, &error) : status;
+    if (status != TARN_OK) {
+        fprintf(stderr, "%s\n", error.message);
+    }
+    close_session(&self);
+    return status == TARN_OK ? 0 : status == TARN_BAD_CONFIG ? 2 : 1;
+}

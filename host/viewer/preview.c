@@ -1,0 +1,162 @@
+/* The view list for each kind of output. */
+#include "viewer/preview.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <tarn/tables.h>
+
+/* Names for nodes that a preview adds. */
+#define LAWN "preview lawn"
+#define STAND_IN "preview plant"
+
+enum { QUOTED_BYTES = 2 * PREVIEW_NAME_BYTES + 3, ENTRY_BYTES = 8192 };
+
+const char *const *preview_looks(tarn_meaning meaning)
+{
+    static const char *const heights[] = {"ground", "terrain", "grey", "contours", NULL};
+    static const char *const numbers[] = {"grey", "terrain", "contours", NULL};
+    static const char *const plants[] = {"auto", "0", "1", "2", "impostor", NULL};
+    static const char *const none[] = {NULL};
+    if (meaning == TARN_HEIGHT || meaning == TARN_PLANT) {
+        return meaning == TARN_HEIGHT ? heights : plants;
+    }
+    return TARN_ACCEPT(meaning) & TARN_ANY_SINGLE ? numbers : none;
+}
+
+static const char *look_name(tarn_meaning meaning, int32_t look)
+{
+    const char *const *looks = preview_looks(meaning);
+    for (; look > 0 && looks[0] && looks[1]; look--) {
+        looks++;
+    }
+    return *looks ? *looks : "grey";
+}
+
+/* Puts `entry` in the place of all that the view draws, and keeps its light and camera. Returns the number
+ * that a further entry would get. */
+static long replace_drawers(const tarn_graph *graph, const char *entry, texts *overrides)
+{
+    long next = 0;
+    for (int32_t node = 0; node < tarn_graph_node_count(graph); node++) {
+        const tarn_node_info *info = tarn_graph_node(graph, node);
+        if (info->type->kind != TARN_RENDERER) {
+            continue;
+        }
+        next = strtol(strchr(info->name, '.') + 1, NULL, 10) + 1;
+        const char *type = info->type_name;
+        if (strcmp(type, "sky") != 0 && strcmp(type, "fog") != 0 && strcmp(type, "camera") != 0) {
+            texts_add(overrides, "%s=%s", info->name, entry ? entry : "null");
+            entry = NULL;
+        }
+    }
+    if (entry) {
+        texts_add(overrides, "view.%ld=%s", next++, entry);
+    }
+    return next;
+}
+
+static long plan_ground(const tarn_graph *graph, const char *heights, texts *overrides)
+{
+    char entry[ENTRY_BYTES] = "{use: terrain";
+    if (heights) {
+        text_append(entry, sizeof entry, ", in: ");
+        text_append_quoted(entry, sizeof entry, heights);
+    }
+    text_append(entry, sizeof entry, "}");
+    return replace_drawers(graph, entry, overrides);
+}
+
+static const char *main_heights(const tarn_graph *graph, const tarn_node_info *info)
+{
+    for (int32_t input = 1; input < info->input_count; input++) {
+        tarn_output source = info->inputs[input];
+        const tarn_link *link = tarn_graph_node(graph, source.node)->outputs[source.port];
+        if (link->meaning == TARN_HEIGHT) {
+            return link->name;
+        }
+    }
+    return NULL;
+}
+
+/* Each species is drawn as the plant of its name, or as a stand-in. */
+static void plan_instances(const tarn_graph *graph, tarn_output output, const char *quoted, texts *overrides)
+{
+    const tarn_node_info *info = tarn_graph_node(graph, output.node);
+    const tarn_link *link = info->outputs[output.port];
+    char plants[ENTRY_BYTES] = "";
+    for (int32_t i = 0; link->names && i < link->channels; i++) {
+        tarn_output plant;
+        bool exists = tarn_graph_find(graph, link->names[i], &plant, NULL) == TARN_OK &&
+                      tarn_graph_node(graph, plant.node)->outputs[plant.port]->meaning == TARN_PLANT;
+        text_append(plants, sizeof plants, "%s{plant: ", i ? ", " : "");
+        text_append_quoted(plants, sizeof plants, exists ? link->names[i] : STAND_IN);
+        text_append(plants, sizeof plants, ", species: ");
+        text_append_quoted(plants, sizeof plants, link->names[i]);
+        text_append(plants, sizeof plants, "}");
+    }
+    long next = plan_ground(graph, main_heights(graph, info), overrides);
+    texts_add(overrides, "nodes." STAND_IN "={use: plant}");
+    texts_add(overrides, "view.%ld={use: foliage-wind, in: %s, plants: [%s]}", next, quoted, plants);
+}
+
+static void enclose(const tarn_column *positions, subject *alone)
+{
+    const float(*points)[3] = positions->data;
+    double top = 0;
+    for (size_t i = 0; i < positions->count; i++) {
+        top = fmax(top, points[i][1]);
+    }
+    alone->centre[1] = top / 2;
+    for (size_t i = 0; i < positions->count; i++) {
+        double across = hypot((double)points[i][0], (double)points[i][2]);
+        alone->radius = fmax(alone->radius, hypot(across, fmax(points[i][1], 0) - top / 2));
+    }
+}
+
+/* foliage-wind stands a lone plant in the middle of the world. */
+static tarn_status measure_plant(tarn_graph *graph, tarn_output output, subject *alone, tarn_error *error)
+{
+    tarn_want want = {output, {0, 0, 1, 1, 0}};
+    tarn_request_options options = {.size = sizeof options, .wants = &want, .want_count = 1, .priority = -1};
+    tarn_request *request = tarn_request_start(graph, &options, error);
+    if (!request) {
+        return error->status;
+    }
+    const tarn_world *world = tarn_graph_world(graph);
+    *alone =
+        (subject){.centre = {((double)world->region.x + (world->region.width - 1) / 2.0) * world->cell, 0,
+                             ((double)world->region.y + (world->region.height - 1) / 2.0) * world->cell}};
+    text_append(alone->name, sizeof alone->name, "%s", tarn_graph_node(graph, output.node)->name);
+    tarn_status status = tarn_request_wait(request, error);
+    const tarn_column *positions =
+        status == TARN_OK ? tarn_table_find(tarn_request_table(request, 0), TARN_COLUMN_POSITION) : NULL;
+    if (positions && positions->element == TARN_F32 && positions->components == 3) {
+        enclose(positions, alone);
+    }
+    tarn_request_release(request);
+    return status;
+}
+
+tarn_status preview_plan(tarn_graph *graph, tarn_output output, int32_t look, texts *overrides,
+                         subject *alone, tarn_error *error)
+{
+    const tarn_link *link = tarn_graph_node(graph, output.node)->outputs[output.port];
+    char quoted[QUOTED_BYTES] = "";
+    text_append_quoted(quoted, sizeof quoted, link->name);
+    if (link->meaning == TARN_PLANT) {
+        texts_add(overrides, "nodes." LAWN "={use: constant}");
+        texts_add(overrides,
+                  "view=[{use: terrain, in: " LAWN ", snow_line: 5000, grass_line: 5000, distance: 4000}, "
+                  "{use: foliage-wind, plants: [{plant: %s}], lod: '%s'}, {use: sky}, {use: fog}]",
+                  quoted, look_name(link->meaning, look));
+        return measure_plant(graph, output, alone, error);
+    }
+    if (link->meaning == TARN_INSTANCES) {
+        plan_instances(graph, output, quoted, overrides);
+    } else if (link->meaning == TARN_MESH || (link->meaning == TARN_HEIGHT && look == 0)) {
+        plan_ground(graph, link->name, overrides);
+    } else {
+        texts_add(overrides, "view=[{use: map, in: %s, style: %s}]", quoted, look_name(link->meaning, look));
+    }
+    return TARN_OK;
+}

@@ -1,0 +1,64 @@
+/* The viewer's cameras, with no GL and no window. All move in the walker's fixed steps and are shown
+ * between the last two, so the same input gives the same path at any frame rate. */
+#ifndef TARN_VIEWER_RIG_H
+#define TARN_VIEWER_RIG_H
+
+#include "viewer/walker.h"
+
+#include <tarn/render.h>
+
+TARN_BEGIN_DECLS
+
+typedef enum rig_mode { RIG_ORBIT, RIG_FLY, RIG_WALK, RIG_MAP } rig_mode;
+extern const char *const RIG_MODE_NAMES[RIG_MAP + 1];
+
+/* What the hands did during one frame. Distances on the screen are in picture heights, right and down. */
+typedef struct rig_input {
+    double ahead, right, up; /* from -1 to 1, while keys are held */
+    bool hurry, jump;
+    bool grabbed; /* a drag has just begun */
+    double turn[2], pan[2];
+    double zoom;       /* notches of the wheel; positive goes closer, or faster in flight */
+    double pointer[2]; /* from the middle of the picture */
+} rig_input;
+
+typedef struct rig_ground {
+    height_source exact; /* full detail, near the eye */
+    height_source rough; /* as far as can be seen */
+} rig_ground;
+
+typedef struct rig_pose {
+    double eye[3];
+    double heading, pitch; /* degrees */
+} rig_pose;
+
+typedef struct rig {
+    rig_mode mode;
+    rig_pose pose, before; /* after the last step, and after the one before */
+    double fov;
+    double spare_seconds; /* since the last step */
+
+    double turn_left[2], pan_left[2], zoom_left; /* input that damping has yet to let through */
+    double velocity[3];     /* from the keys: ahead, right and up, as shares of full speed */
+    double pivot[3], reach; /* what an orbit goes round, and from how far */
+    bool pinned;            /* the pivot is a thing, not whatever ground is in sight */
+    double pace;            /* multiplies the speed of flight */
+    double anchor[2];       /* the pointer, where a map zooms */
+    bool jump_wanted;
+    walker walker;
+} rig;
+
+/* Starts afresh at a camera's place. */
+void rig_place(rig *self, rig_mode mode, const tarn_camera *camera);
+/* Starts afresh in an orbit that has all of a sphere in view. */
+void rig_circle(rig *self, const double centre[3], double radius);
+/* Keeps the view, except that a walk from a high orbit starts at the ground being looked at. */
+void rig_set_mode(rig *self, rig_mode mode, const rig_ground *ground);
+void rig_advance(rig *self, const rig_input *input, double seconds, const rig_ground *ground);
+
+rig_pose rig_current_pose(const rig *self);
+tarn_camera rig_camera(const rig *self);
+
+TARN_END_DECLS
+
+#endif
