@@ -103,8 +103,8 @@ static void erosion_is_clean(void **state)
     (void)state;
     assert_clean((const char *[]){
         "use: erosion",
-        "use: erosion, strength: 4, detail: 1, talus: 5, deposition: 1, hardness: 0, rainfall: 10, "
-        "feature_size: 50000",
+        ("use: erosion, strength: 4, detail: 1, talus: 5, deposition: 1, hardness: 0, rainfall: 10, "
+         "feature_size: 50000"),
         "use: erosion, strength: 4, detail: 0, talus: 80, deposition: 0, hardness: 1, rainfall: 0",
         "use: erosion, hardness: source, rainfall: source, mask: source",
         NULL,
@@ -119,10 +119,10 @@ static void rivers_are_clean(void **state)
         "use: rivers, position: -100, size: 200, resolution: 8, strength: 4, feature_size: 10, talus: 80, "
         "floors: 10,"
         " source_area: 0.0001, width: 1000, meander: 1, hardness: source",
-        "use: rivers, size: 16, resolution: 10000, strength: 0.1, feature_size: 1000000, talus: 5, floors: "
-        "0, sea_level: 0",
-        "use: rivers, position: -100, size: 200, resolution: 8, valleys: false, source_area: 0.0001, width: "
-        "0.1",
+        ("use: rivers, size: 16, resolution: 10000, strength: 0.1, feature_size: 1000000, talus: 5, floors: "
+         "0, sea_level: 0"),
+        ("use: rivers, position: -100, size: 200, resolution: 8, valleys: false, source_area: 0.0001, width: "
+         "0.1"),
         NULL,
     });
 }
@@ -133,8 +133,8 @@ static void lakes_are_clean(void **state)
     assert_clean((const char *[]){
         "use: lakes, position: -100, size: 200, resolution: 8",
         "use: lakes, position: -100, size: 200, resolution: 8, breach: 100000, min_area: 0, shore: 0.1",
-        "use: lakes, position: -100, size: 200, resolution: 8, fill: 100000, min_area: 0, max_area: 0, "
-        "sea_level: -100",
+        ("use: lakes, position: -100, size: 200, resolution: 8, fill: 100000, min_area: 0, max_area: 0, "
+         "sea_level: -100"),
         NULL,
     });
 }
