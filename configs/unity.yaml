@@ -10,7 +10,7 @@ nodes:
   upland:  { use: shape, position: [2300, 1700], radius: 3200, inside: 520, outside: 60 }
   swells:  { use: perlin, wavelength: 1800, amplitude: 240, octaves: 3 }
   uplift:  { use: combine, in: upland, with: swells }
-  valleys: { use: rivers, in: uplift, position: [-300, -300], size: 4700, resolution: 16, talus: 22, floors: 2 }
+  valleys: { use: rivers, in: uplift, position: [-300, -300], size: 4700, resolution: 16, talus_angle: 22, floors: 2 }
   land:    { use: erosion, in: valleys, feature_size: 300, strength: 0.6 }
   ground:
     use: splat

@@ -11,7 +11,7 @@ nodes:
   massif:  { use: shape, position: [4000, 3800], radius: 5200, rotation: 50, stretch: 1.4, inside: 1500, outside: 300 }
   swells:  { use: perlin, wavelength: 3000, amplitude: 600, octaves: 3 }
   uplift:  { use: combine, in: massif, with: swells }
-  valleys: { use: rivers, in: uplift, position: [-500, -500], size: 9200, resolution: 24, talus: 33, floors: 2 }
+  valleys: { use: rivers, in: uplift, position: [-500, -500], size: 9200, resolution: 24, talus_angle: 33, floors: 2 }
   land:    { use: erosion, in: valleys, feature_size: 400, strength: 0.7 }
   ground:
     use: splat

@@ -66,7 +66,7 @@ class ErosionTest(TarnTest):
 
     def test_a_lower_talus_leaves_gentler_slopes(self):
         def median_slope(talus):
-            return np.median(np.hypot(*np.gradient(self.eroded(talus=talus), 16)))
+            return np.median(np.hypot(*np.gradient(self.eroded(talus_angle=talus), 16)))
 
         self.assertLess(median_slope(18), 0.75 * median_slope(45))
 

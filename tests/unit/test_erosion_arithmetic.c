@@ -13,6 +13,8 @@ enum { MOST_PORTS = 4 };
 static const int FAULTS = FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW;
 static const tarn_region REGION = {.x = -12, .y = -9, .width = 25, .height = 19};
 
+#define AREA "position: -100, size: 200, resolution: 8, "
+
 static const char *const LANDS[] = {
     "use: constant, value: 0",
     "use: shape, shape: linear, rotation: 70, radius: 1, fade: 0, inside: 1000000", /* a cliff */
@@ -103,9 +105,9 @@ static void erosion_is_clean(void **state)
     (void)state;
     assert_clean((const char *[]){
         "use: erosion",
-        ("use: erosion, strength: 4, detail: 1, talus: 5, deposition: 1, hardness: 0, rainfall: 10, "
-         "feature_size: 50000"),
-        "use: erosion, strength: 4, detail: 0, talus: 80, deposition: 0, hardness: 1, rainfall: 0",
+        ("use: erosion, strength: 4, detail: 1, talus_angle: 5, deposition: 1, "
+         "hardness: 0, rainfall: 10, feature_size: 50000"),
+        "use: erosion, strength: 4, detail: 0, talus_angle: 80, deposition: 0, hardness: 1, rainfall: 0",
         "use: erosion, hardness: source, rainfall: source, mask: source",
         NULL,
     });
@@ -115,14 +117,12 @@ static void rivers_are_clean(void **state)
 {
     (void)state;
     assert_clean((const char *[]){
-        "use: rivers, position: -100, size: 200, resolution: 8",
-        "use: rivers, position: -100, size: 200, resolution: 8, strength: 4, feature_size: 10, talus: 80, "
-        "floors: 10,"
-        " source_area: 0.0001, width: 1000, meander: 1, hardness: source",
-        ("use: rivers, size: 16, resolution: 10000, strength: 0.1, feature_size: 1000000, talus: 5, floors: "
-         "0, sea_level: 0"),
-        ("use: rivers, position: -100, size: 200, resolution: 8, valleys: false, source_area: 0.0001, width: "
-         "0.1"),
+        AREA "use: rivers",
+        (AREA "use: rivers, strength: 4, feature_size: 10, talus_angle: 80, floors: 10, "
+              "source_area: 0.0001, width: 1000, meander: 1, hardness: source"),
+        ("use: rivers, size: 16, resolution: 10000, strength: 0.1, feature_size: 1000000, "
+         "talus_angle: 5, floors: 0, sea_level: 0"),
+        AREA "use: rivers, valleys: false, source_area: 0.0001, width: 0.1",
         NULL,
     });
 }
@@ -131,10 +131,9 @@ static void lakes_are_clean(void **state)
 {
     (void)state;
     assert_clean((const char *[]){
-        "use: lakes, position: -100, size: 200, resolution: 8",
-        "use: lakes, position: -100, size: 200, resolution: 8, breach: 100000, min_area: 0, shore: 0.1",
-        ("use: lakes, position: -100, size: 200, resolution: 8, fill: 100000, min_area: 0, max_area: 0, "
-         "sea_level: -100"),
+        AREA "use: lakes",
+        AREA "use: lakes, breach: 100000, min_area: 0, shore: 0.1",
+        AREA "use: lakes, fill: 100000, min_area: 0, max_area: 0, sea_level: -100",
         NULL,
     });
 }

@@ -11,7 +11,7 @@ static const tarn_param params[] = {
                 .help = "Distance between the largest gullies; larger shapes are kept"),
     TARN_NUMBER(erosion, detail, .fallback = 0.5, .max = 1,
                 .help = "Strength of the small gullies and crags beside the large; 0 leaves smooth slopes"),
-    TARN_NUMBER(erosion, talus, .fallback = 34, .min = 5, .max = 80, .unit = "degrees",
+    TARN_NUMBER(erosion, talus_angle, .fallback = 34, .min = 5, .max = 80, .unit = "degrees",
                 .help = "The slope at which scree rests; bare rock stands steeper"),
     TARN_NUMBER(erosion, deposition, .fallback = 0.5, .max = 1,
                 .help = "How readily sediment settles as fans and valley floors; 0 washes it all away"),

@@ -6,7 +6,7 @@
 
 typedef struct erosion {
     tarn_input in, mask;
-    double strength, feature_size, detail, talus, deposition;
+    double strength, feature_size, detail, talus_angle, deposition;
     tarn_varying hardness, rainfall;
 } erosion;
 

@@ -49,7 +49,7 @@ level_args erosion_level_args(const tarn_call *call, int32_t level)
         .across = (int)floor(stride * tarn_sin(turn) + 0.5),
         .spacing = (float)spacing,
         .per_metre = (float)(1 / spacing),
-        .talus = (float)tarn_tan(tarn_radians(node->talus)),
+        .talus = (float)tarn_tan(tarn_radians(node->talus_angle)),
         .amount = (float)fmin(strength, 1),
         .bumps = (float)(BUMPS * fmin(carving, 1.5)),
         .cutting = (float)(CUTTING * carving * tarn_pow(CUTTING_KEPT, octaves)),

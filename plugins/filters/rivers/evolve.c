@@ -59,7 +59,7 @@ static void lay_rock(const landscape *land, const stage *now)
     const survey *lattice = &now->lattice;
     const uint64_t seeds[] = {seed_for(land, SEED_BROAD, 0), seed_for(land, SEED_NARROW, 0),
                               seed_for(land, SEED_GRIT, 0)};
-    double talus_drop = tarn_tan(tarn_radians(node->talus)) * lattice->spacing;
+    double talus_drop = tarn_tan(tarn_radians(node->talus_angle)) * lattice->spacing;
     double breadth = FLOOR_BREADTH * node->floors * node->feature_size / lattice->spacing;
     for (int32_t row = 0; row < lattice->height; row++) {
         double y = (lattice->north + row * lattice->spacing) / node->feature_size;

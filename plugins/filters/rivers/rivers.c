@@ -17,7 +17,7 @@ static const tarn_param params[] = {
                 .help = "Shapes larger than this are kept; smaller ones give way to valleys and ridges"),
     TARN_VARYING(rivers, hardness, .fallback = 0.5, .max = 1,
                  .help = "Harder rock wears less and stands steeper"),
-    TARN_NUMBER(rivers, talus, .fallback = 38, .min = 5, .max = 80, .unit = "degrees",
+    TARN_NUMBER(rivers, talus_angle, .fallback = 38, .min = 5, .max = 80, .unit = "degrees",
                 .help = "The slope of the steepest valley sides, at middling hardness"),
     TARN_NUMBER(rivers, floors, .fallback = 1, .max = 10,
                 .help = "How broad the floors of the valleys are; 0 leaves them V-shaped"),
@@ -187,14 +187,15 @@ static tarn_status at_points(const tarn_call *call, const tarn_points *points)
     survey lattice = survey_of(&node->area);
     const survey_values *cells = tarn_table_find(call->built, "cells")->data;
     channels network = channels_in(call->built, &lattice);
+    bool smooth = node->valleys || points->out[PORT_AREA]; /* else all that it would look up is 0 */
     for (size_t i = 0; i < points->count; i++) {
         float given = points->in[node->in][i];
         float results[PORT_COUNT] = {[PORT_HEIGHT] = given};
         survey_place place;
         if (survey_locate(&lattice, points->x[i], points->y[i], &place)) {
             float mask = tarn_clampf(tarn_varying_at((tarn_varying){1, node->mask}, points, i), 0, 1);
-            apply(node, survey_smooth(&lattice, cells, &place), channels_at(&network, &place), given,
-                  mask * place.fade, results);
+            apply(node, smooth ? survey_smooth(&lattice, cells, &place) : (survey_values){0},
+                  channels_at(&network, &place), given, mask * place.fade, results);
         }
         for (int port = 0; port < PORT_COUNT; port++) {
             if (points->out[port]) {

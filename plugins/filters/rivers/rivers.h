@@ -8,7 +8,7 @@ typedef struct rivers {
     tarn_input in, mask;
     survey_area area;
     bool valleys;
-    double strength, feature_size, talus, floors, source_area, width, meander, sea_level;
+    double strength, feature_size, talus_angle, floors, source_area, width, meander, sea_level;
     tarn_varying hardness;
 } rivers;
 
