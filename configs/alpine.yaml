@@ -36,6 +36,17 @@ nodes:
   water:    { use: lakes, in: eroded, min_area: 0.03, max_area: 0.9 }
   land:     { use: rivers, in: water, valleys: false, resolution: 16, source_area: 0.4, meander: 0.7 }
 
+  # Forests stand where the ground is moist, up to a tree line; beech keeps to the low valleys.
+  patches:  { use: perlin, wavelength: 1100, amplitude: 0.5, octaves: 5, gain: 0.6 }
+  dampness: { use: combine, in: water.moisture, with: patches }
+  woods:    { use: select, in: dampness, range: [0.1, 0.8], fade: 0.1 }
+  wet:      { use: combine, in: water.depth, with: land.mask, operation: max }
+  mild:     { use: select, in: land, range: [0, 500], fade: 500 }
+  spruce:   { use: plant, kind: conifer, height: 24 }
+  beech:    { use: plant, kind: broadleaf, height: 19, width: 13 }
+  trees:    { use: scatter, in: land, spacing: 5.5, density: woods, height: [0, 1600], height_fade: 350,
+              slope: [0, 43], water: wet, resolution: 16, species: { spruce: {}, beech: { share: mild } } }
+
   cover:
     use: splat
     in: land
@@ -45,6 +56,7 @@ nodes:
       - { name: meadow, colour: '#6f8345' }
       - { name: lush,   colour: '#4f6d35', moisture: [0.45, 1, 0.35] }
       - { name: heath,  colour: '#84805a', height: [1650, 9000, 350] }
+      - { name: forest, colour: '#33472a', mask: trees.cover, ragged: 0 }
       - { name: scree,  colour: '#9b948a', height: [1750, 9000, 450], slope: [26, 90, 8] }
       - { name: rock,   colour: '#6e6861', slope: [43, 90, 8] }
       - { name: gravel, colour: '#a39d90', flow: [0.7, 1, 0.2], slope: [8, 90, 5] }
@@ -64,6 +76,11 @@ export:
 
 view:
   - { use: terrain, in: land }
+  - use: foliage-wind
+    in: trees
+    plants: [{ plant: spruce }, { plant: beech }]
+    cover: trees.cover
+    distance: 7000
   - { use: sky, hour: 16.6 }
   - { use: water, lakes: water.level, rivers: land.mask }
   - { use: fog }

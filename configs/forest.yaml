@@ -58,22 +58,12 @@ nodes:
       aspen:  { share: 0.06 }
       hazel:  { share: margins }
 
-  cover:
-    use: splat
-    in: land
-    layers:
-      - { name: meadow, colour: '#526434' }
-      - { name: litter, colour: '#2f4022', mask: woods, height: [2, 1130, 100], ragged: 0 }
-      - { name: heath,  colour: '#6f6e4a', height: [1250, 9000, 200] }
-      - { name: rock,   colour: '#6e6861', slope: [40, 90, 8] }
-      - { name: snow,   colour: '#f1f4f8', height: [1900, 9000, 250], slope: [0, 38, 10] }
-      - { name: sand,   colour: '#8f8768', height: [-2000, 1, 2] }
-
 view:
-  - { use: terrain, in: ground, splat: cover, colour: cover.colour }
+  - { use: terrain, in: ground, grass_line: 1500, snow_line: 1850 }
   - use: foliage-wind
     in: trees
     plants: [{ plant: spruce }, { plant: fir }, { plant: beech }, { plant: aspen }, { plant: hazel }]
+    cover: trees.cover
     distance: 10000
     grass: meadows
   - { use: sky, hour: 15 }
@@ -83,6 +73,7 @@ view:
 
 export:
   - { use: heightmap, in: land, path: height.png }
+  - { use: heightmap, in: trees.cover, path: woods.png, range: [0, 1] }
   - { use: instances, in: trees, path: trees.csv }
   - use: instances
     in: trees

@@ -113,6 +113,19 @@ class Scatter(ScatterTest):
         self.assertAlmostEqual(high.sum() / low.sum(), 0.25, delta=0.03)
         self.assertLess(trees.scale[high].mean(), trees.scale[low].mean() - 0.08)
 
+    def test_the_cover_map_tells_how_many_plants_stand(self):
+        limits = {"density": 0.8, "height": [-9, 12], "height_fade": 15, "slope": [0, 25], "slope_fade": 10}
+        scene = self.scene(HILLS, spacing=0.7, resolution=2, **limits)
+        scene["export"].append({"use": "heightmap", "in": "trees.cover", "path": "cover.r32"})
+        out = self.export(scene)
+        cover, trees = np.fromfile(out / "cover.r32", "<f4").reshape(201, 201), Placements(
+            out / "instances.csv"
+        )
+        counts = np.histogram2d(trees.z, trees.x, 10, [[0, 200], [0, 200]])[0]
+        expected = cover[:200, :200].reshape(10, 20, 10, 20).sum(axis=(1, 3)) * 0.44 / 0.7**2
+        self.assertGreater(np.corrcoef(counts.ravel(), expected.ravel())[0, 1], 0.97)
+        self.assertAlmostEqual(counts.sum() / expected.sum(), 1, delta=0.06)
+
     def test_species_follow_their_shares(self):
         species = {"fir": {"share": 3}, 'oak, "old"': {"share": "east"}}
         trees = self.place(spacing=1.5, species=species, nodes={"east": self.eastward(lambda x: x > 100)})

@@ -16,6 +16,9 @@ static const tarn_param params[] = {
                .help = "Where the plants stand; if left out, the first plant is shown alone"),
     TARN_LIST(foliage_wind, plants, foliage_plant, .items = foliage_plant_params, .max = FOLIAGE_MAX_PLANTS,
               .help = "The plant of each species"),
+    TARN_INPUT(foliage_wind, cover,
+               .help = "Where the woods are, such as the `cover` of `scatter`: it darkens the ground under "
+                       "them and stands in for them far away"),
     TARN_NUMBER(foliage_wind, distance, .fallback = 4000, .min = 1, .max = 1e5, .unit = "m",
                 .help = "How far from the eye plants are drawn; half as far at low quality"),
     TARN_NUMBER(foliage_wind, variety, .fallback = 1, .max = 3,
@@ -106,6 +109,7 @@ static tarn_status start(const tarn_call *call, tarn_view *view)
         return TARN_NO_MEMORY;
     }
     TARN_TRY(tarn_view_map(view, "grass_map", wish->grass.input, 0));
+    TARN_TRY(tarn_view_map(view, "cover_map", wish->cover, 0));
     return plants_start(call, view, &state->plants);
 }
 
@@ -137,6 +141,7 @@ static void stop(tarn_view *view)
 
 static const tarn_renderer renderer = {
     .size = sizeof renderer,
+    .hooks = "foliage/floor.glsl",
     .passes = TARN_PASS_SHADOW | TARN_PASS_OPAQUE,
     .start = start,
     .update = update,

@@ -24,7 +24,7 @@ enum { INSTANCE_BINDING = 0, PAGE_BINDING, COMMAND_BINDING, RECORD_BINDING, SPLA
 typedef enum foliage_lod { LOD_AUTO, LOD_0, LOD_1, LOD_2, LOD_IMPOSTOR } foliage_lod;
 
 typedef struct foliage_wind {
-    tarn_input in;
+    tarn_input in, cover;
     tarn_list plants;
     double distance, variety;
     int32_t lod, preview;

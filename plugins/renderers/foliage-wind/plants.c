@@ -75,13 +75,13 @@ static void set_choices(const tarn_call *call, tarn_view *view)
     set_number(view, "plant_count", (double)wish->plants.count);
     set_number(view, "forced_level", wish->lod - LOD_0);
     set_number(view, "frame_side", impostor_frame_side(view->frame->quality));
-    set_number(view, "range", viewing_range(wish, view));
     set_number(view, "variety", shows_one(wish) ? 0 : wish->variety);
 }
 
 tarn_status plants_update(const tarn_call *call, tarn_view *view, plant_drawer *plants)
 {
     const foliage_wind *wish = call->params;
+    set_number(view, "range", viewing_range(wish, view));
     if (plants->models.count == 0) {
         return TARN_OK;
     }

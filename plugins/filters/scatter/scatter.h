@@ -1,0 +1,39 @@
+/* What the parts of `scatter` share. */
+#ifndef SCATTER_SCATTER_H
+#define SCATTER_SCATTER_H
+
+#include <tarn/interpolate.h>
+#include <tarn/plugin.h>
+
+enum { PORT_INSTANCES, PORT_COVER };
+
+typedef struct species {
+    const char *name;
+    tarn_varying share;
+} species;
+
+typedef struct scatter {
+    tarn_input in, water;
+    double spacing;
+    tarn_varying density;
+    double height[2], height_fade;
+    double slope[2], slope_fade;
+    double water_limit;
+    tarn_list species;
+    double scale[2], rotation[2], lean, align, wind[2];
+    double resolution;
+} scatter;
+
+/* 0 outside the range, and rising to 1 over `fade` down from its top. */
+static inline double within(const double range[2], double fade, double value)
+{
+    if (value < range[0] || value > range[1]) {
+        return 0;
+    }
+    return range[1] - value >= fade ? 1 : (range[1] - value) / fade;
+}
+
+/* Fills the table of instances. The first need of each input is on the level that is judged. */
+tarn_status scatter_sow(const tarn_call *call, const tarn_block *block);
+
+#endif
