@@ -205,6 +205,7 @@ static tarn_status expand(planner *owner, task *one)
                   owner->graph->run->nodes[one->node - owner->graph->nodes].on_gpu;
     enlist(owner, one);
     if (request->mode == PLAN_TABLES && !makes_tables(one)) {
+        one->kind = one->region.level == 0 ? TASK_GATHER : TASK_COMPUTE; /* level 0 will be given */
         return TARN_OK;
     }
     uint32_t own_ports = 0;

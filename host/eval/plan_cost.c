@@ -9,6 +9,9 @@
 /* A node that declares its own needs usually iterates; against a point node it weighs about this. */
 static const double ITERATING_WEIGHT = 20;
 
+/* Of a table: a vertex with its normal, its UV and two triangles. */
+static const double WORDS_IN_A_ROW = 14;
+
 typedef struct tally {
     double cpu, gpu;
 } tally;
@@ -18,7 +21,9 @@ static double wanted_channels(const task *one)
     double channels = 0;
     for (int32_t port = 0; one->kind != TASK_BUILD && port < one->node->info.output_count; port++) {
         const tarn_link *link = one->node->info.outputs[port];
-        channels += port_in(one->wanted, port) && !tarn_is_table(link->meaning) ? link->channels : 0;
+        channels += !port_in(one->wanted, port)    ? 0
+                    : tarn_is_table(link->meaning) ? link->density * WORDS_IN_A_ROW
+                                                   : link->channels;
     }
     return channels;
 }

@@ -58,8 +58,9 @@ static tarn_status declare_setup(builder *self, graph_node *node)
     const tarn_link *in = main_input(node);
     for (size_t i = 0; i < count; i++) {
         const tarn_port *port = &type->outputs[i];
-        shapes[i] = port->like_input && in ? (tarn_output_shape){in->meaning, in->channels, in->names}
-                                           : (tarn_output_shape){port->meaning, port->channels, NULL};
+        shapes[i] = port->like_input && in
+                        ? (tarn_output_shape){in->meaning, in->channels, in->names, in->density}
+                        : (tarn_output_shape){port->meaning, port->channels, NULL, 0};
         outputs[i] = &shapes[i];
     }
     node->info.output_count = (int32_t)count;
@@ -134,7 +135,8 @@ static tarn_status link_outputs(builder *self, graph_node *node)
         if (!name) {
             return error_no_memory(self->config.error);
         }
-        links[port] = (tarn_link){name, shape->meaning, shape->channels, shape->names, is_point_only(node)};
+        links[port] = (tarn_link){name,         shape->meaning,      shape->channels,
+                                  shape->names, is_point_only(node), shape->density};
         outputs[port] = &links[port];
     }
     info->outputs = outputs;

@@ -265,7 +265,15 @@ static tarn_status make_mesh(const tarn_call *call, const tarn_block *block)
     return TARN_OK;
 }
 
+static tarn_status prepare(const tarn_call *call, tarn_setup *setup)
+{
+    const lod_skirt *settings = call->params;
+    double all_lods = settings->lods > 1 ? 4.0 / 3 : 1;
+    setup->outputs[0]->density = all_lods / ((double)settings->step * settings->step);
+    return TARN_OK;
+}
+
 TARN_PLUGIN(TARN_NODE(lod_skirt, .kind = TARN_MESHER, .reach = TARN_REGIONAL, .halo = 1, .params = params,
-                      .outputs = outputs, .block = make_mesh,
+                      .outputs = outputs, .prepare = prepare, .block = make_mesh,
                       .help = "A regular grid mesh with levels of detail, and skirts that hide the gaps "
                               "between them"));

@@ -27,6 +27,12 @@ function(expand path result)
 endfunction()
 
 expand("${INPUT}" text)
+# NVIDIA keeps arithmetic in an argument exact only if the parameter is precise.
+string(REGEX MATCHALL "\nTARN_FN [^{;]*" signatures "${text}")
+foreach(signature IN LISTS signatures)
+  string(REGEX REPLACE "([(,][ \n]*([A-Z_]+ )?)float " "\\1precise float " marked "${signature}")
+  string(REPLACE "${signature}" "${marked}" text "${text}")
+endforeach()
 file(WRITE "${OUTPUT}.glsl" "${text}")
 file(READ "${OUTPUT}.glsl" bytes HEX)
 string(REGEX REPLACE "(................................)" "\\1\"\n\"" bytes "${bytes}")

@@ -9,8 +9,9 @@ const char *const scene_wind_choices[] = {"auto", "none", "uv", "color", NULL};
 
 static const char LOD_MARK[] = "{lod}";
 static const double GROUND_ROUGHNESS = 0.95;
-/* For a full grid: the patches, meshoptimizer's tables, the shifted UVs and the colour map. */
-static const double BYTES_PER_SAMPLE = 120;
+/* The patches, meshoptimizer's tables and the shifted UVs; and the colour map, compressed. */
+static const double BYTES_PER_VERTEX = 116;
+static const double COLOUR_BYTES_PER_SAMPLE = 4;
 
 typedef struct scene_job {
     const scene_format *format;
@@ -67,7 +68,9 @@ tarn_status scene_begin(const tarn_call *call, tarn_export *job, const scene_for
     job->tile_width = params->tile;
     job->tile_height = params->tile;
     job->overlap = params->tile ? 1 : 0;
-    job->bytes_per_sample = is_plant(call) ? 0 : BYTES_PER_SAMPLE + format->bytes_per_sample;
+    double density = call->inputs[params->in]->density;
+    double mesh_bytes = (density > 0 ? density : 1) * (BYTES_PER_VERTEX + format->bytes_per_vertex);
+    job->bytes_per_sample = is_plant(call) ? 0 : mesh_bytes + (params->colour ? COLOUR_BYTES_PER_SAMPLE : 0);
     return TARN_OK;
 }
 

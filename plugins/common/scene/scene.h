@@ -64,7 +64,7 @@ typedef struct scene_format {
     patch_wind usual_wind;
     bool lacks_second_uv;
     bool solid;              /* one level of detail to a file, and no skirts */
-    double bytes_per_sample; /* that the writer holds, for a full grid */
+    double bytes_per_vertex; /* that the writer holds */
 } scene_format;
 
 /* A plugin's `begin` picks the format, which must outlive the job, and calls this. */

@@ -67,9 +67,9 @@ static tarn_status write_x3d(const tarn_call *call, const scene *content, tarn_f
 }
 
 static const scene_format formats[] = {
-    {".fbx", write_fbx, .usual_wind = PATCH_WIND_COLOUR, .bytes_per_sample = 1000},
-    {".dae", write_collada, .usual_wind = PATCH_WIND_COLOUR, .bytes_per_sample = 1000},
-    {".x3d", write_x3d, .lacks_second_uv = true, .bytes_per_sample = 1000},
+    {".fbx", write_fbx, .usual_wind = PATCH_WIND_COLOUR, .bytes_per_vertex = 1000},
+    {".dae", write_collada, .usual_wind = PATCH_WIND_COLOUR, .bytes_per_vertex = 1000},
+    {".x3d", write_x3d, .lacks_second_uv = true, .bytes_per_vertex = 1000},
 };
 
 static tarn_status begin(const tarn_call *call, tarn_export *job)

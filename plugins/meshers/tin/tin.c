@@ -49,10 +49,14 @@ typedef struct job {
     uint32_t vertex_count, triangle_count;
 } job;
 
+/* Vertices for each sample, as a guess for the memory budget: the true count depends on the ground. */
+static const double USUAL_DENSITY = 0.25;
+
 static tarn_status prepare(const tarn_call *call, tarn_setup *setup)
 {
     const tin *node = call->params;
     setup->scratch_planes = WORK_PLANES + PLANES_PER_LOD * node->lods;
+    setup->outputs[0]->density = node->error > 0 ? USUAL_DENSITY : node->lods;
     return TARN_OK;
 }
 

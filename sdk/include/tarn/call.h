@@ -14,6 +14,7 @@ typedef struct tarn_link {
     int32_t channels;         /* of a field; of instances, how many species */
     const char *const *names; /* one for each layer or species, or NULL */
     bool point_only;          /* all upstream are point nodes, so tarn_sample works on it */
+    double density; /* of a table: about how many vertices or instances for each sample, or 0 if unknown */
 } tarn_link;
 
 /* One channel from some sample on, on the CPU or the GPU. Passed by value, so it never grows. */

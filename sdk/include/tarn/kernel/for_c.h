@@ -15,6 +15,13 @@ typedef unsigned int uint;
     } name
 /* Goes before a short loop of fixed length, so that the loop over cells can be vectorised. */
 #define TARN_UNROLL _Pragma("GCC unroll 32")
+/* A loop of up to 8 passes that is written out in full for the GPU. Use it where the index picks from an
+ * array: NVIDIA's compiler can lose a store to an array that it reads with a fixed index elsewhere. */
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
+#define TARN_REPEAT(index, count, body)                                                                      \
+    _Static_assert((count) <= 8, "TARN_REPEAT makes at most 8 passes");                                      \
+    TARN_UNROLL for (int index = 0; index < (count); index++) body
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* The sample being computed: x and y count from 0 within the launch. */
 typedef struct tarn_cell {

@@ -1,11 +1,17 @@
 /* The kernel language as GLSL. The host binds plane k as storage buffer k, the arguments as uniform
  * block 0 and the launch as uniform block 1; it sets the group size and appends TARN_MAIN. */
 /* clang-format off */
+#pragma optionNV(fastmath off)
 #define TARN_MAX_PLANES 16
 #define tarn_real precise float
 #define TARN_FN
 #define TARN_STRUCT(name, members) struct name { members }
 #define TARN_UNROLL
+#define TARN_PASS(pass, index, count, body) if (pass < (count)) { const int index = pass % (count); body }
+#define TARN_REPEAT(index, count, body) \
+    TARN_PASS(0, index, count, body) TARN_PASS(1, index, count, body) TARN_PASS(2, index, count, body) \
+    TARN_PASS(3, index, count, body) TARN_PASS(4, index, count, body) TARN_PASS(5, index, count, body) \
+    TARN_PASS(6, index, count, body) TARN_PASS(7, index, count, body)
 #define TARN_KERNEL(name, args_type) void name(args_type args, tarn_cell cell)
 
 struct tarn_cell { int x; int y; };
