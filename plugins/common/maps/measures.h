@@ -18,7 +18,9 @@ TARN_FN float acute_angle(float opposite, float adjacent)
     series = 11.3521191f + square * series;
     series = -19.0899797f + square * series;
     series = 57.2955866f + square * series;
-    tarn_real angle = opposite > adjacent ? 90.0f - ratio * series : ratio * series;
+    tarn_real smaller = ratio * series;
+    tarn_real larger = 90.0f - smaller;
+    tarn_real angle = opposite > adjacent ? larger : smaller;
     return angle;
 }
 
