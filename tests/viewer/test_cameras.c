@@ -1,0 +1,260 @@
+/* The cameras, on ground that is given by formulas. */
+#include "viewer/rig.h"
+
+#include <math.h>
+#include <setjmp.h>
+#include <stdarg.h>
+
+#include <cmocka.h>
+
+#define assert_near(value, expected, slack) assert_true(fabs((value) - (expected)) <= (slack))
+
+typedef struct land {
+    enum { SLOPE, HILLS, LEDGE } form;
+    double degrees;    /* of a slope, which rises eastward from x = 10 */
+    double lift;       /* added everywhere */
+    double known_east; /* if not 0, nothing is known past it */
+} land;
+
+static bool height_at(const void *user, double east, double south, double *height)
+{
+    const land *ground = user;
+    *height = ground->form == HILLS   ? 3 * sin(east / 7) + 2 * cos(south / 5)
+              : ground->form == LEDGE ? (east < 10 ? 20 : 0)
+                                      : fmax(east - 10, 0) * tan(ground->degrees * M_PI / 180);
+    *height += ground->lift;
+    return ground->known_east == 0 || east < ground->known_east;
+}
+
+static rig start(rig_mode mode, double height, double heading, double pitch)
+{
+    double level = cos(pitch * M_PI / 180);
+    tarn_camera camera = {.position = {0, height, 0},
+                          .forward = {sin(heading * M_PI / 180) * level, sin(pitch * M_PI / 180),
+                                      -cos(heading * M_PI / 180) * level},
+                          .fov = 45};
+    rig made;
+    rig_place(&made, mode, &camera);
+    return made;
+}
+
+/* Keys stay down throughout; the pointer, the wheel and a jump come with the first frame. */
+static rig_pose run(rig *moved, const land *ground, rig_input input, double seconds, int rate)
+{
+    rig_ground both = {{height_at, ground}, {height_at, ground}};
+    for (long frame = 0; frame < lround(seconds * rate); frame++) {
+        rig_advance(moved, &input, 1.0 / rate, &both);
+        input = (rig_input){.ahead = input.ahead, .right = input.right, .up = input.up, .hurry = input.hurry};
+    }
+    return rig_current_pose(moved);
+}
+
+static double distance(const double a[3], const double b[3])
+{
+    return hypot(hypot(a[0] - b[0], a[1] - b[1]), a[2] - b[2]);
+}
+
+static void every_camera_takes_the_same_path_at_30_and_240_frames_a_second(void **state)
+{
+    (void)state;
+    const land hills = {.form = HILLS};
+    const rig_input script[] = {
+        {.ahead = 1},
+        {.ahead = 1, .jump = true},
+        {.ahead = 1, .right = -1, .grabbed = true, .turn = {0.4, 0.05}},
+        {.ahead = 1, .hurry = true, .zoom = 3, .pointer = {0.2, 0.1}},
+        {.right = 1, .up = 1, .jump = true, .pan = {0.1, -0.2}},
+        {.ahead = 0},
+    };
+    for (rig_mode mode = RIG_ORBIT; mode <= RIG_MAP; mode++) {
+        rig slow = start(mode, 60, 70, -30);
+        rig fast = slow;
+        for (size_t i = 0; i < 5 * sizeof script / sizeof script[0]; i++) {
+            rig_input input = script[i % (sizeof script / sizeof script[0])];
+            rig_pose first = run(&slow, &hills, input, 0.5, 30);
+            rig_pose second = run(&fast, &hills, input, 0.5, 240);
+            assert_near(distance(first.eye, second.eye), 0, 1e-6);
+            assert_near(first.heading, second.heading, 1e-6);
+        }
+        assert_true(hypot(slow.pose.eye[0], slow.pose.eye[2]) > 5);
+    }
+}
+
+static void frames_between_steps_move_evenly(void **state)
+{
+    (void)state;
+    const land flat = {.form = SLOPE};
+    rig walk = start(RIG_WALK, 1.7, 90, 0);
+    double east = run(&walk, &flat, (rig_input){.ahead = 1}, 2, 60).eye[0];
+    for (int frame = 0; frame < 50; frame++) {
+        double next = run(&walk, &flat, (rig_input){.ahead = 1}, 1.0 / 144, 144).eye[0];
+        assert_near(next - east, 4.0 / 144, 1e-6);
+        east = next;
+    }
+}
+
+static void the_feet_follow_the_ground(void **state)
+{
+    (void)state;
+    const land hills = {.form = HILLS};
+    rig walk = start(RIG_WALK, 500, 120, 0);
+    for (int frame = 0; frame < 600; frame++) {
+        rig_pose pose = run(&walk, &hills, (rig_input){.ahead = 1}, 1.0 / 60, 60);
+        assert_near(pose.eye[1], 3 * sin(pose.eye[0] / 7) + 2 * cos(pose.eye[2] / 5) + 1.7, 1e-6);
+    }
+    assert_near(walk.pose.eye[0], 40 * sin(120 * M_PI / 180), 0.5);
+    assert_near(walk.pose.eye[2], 20, 0.5);
+}
+
+static void a_jump_is_a_parabola_and_cannot_be_repeated_in_the_air(void **state)
+{
+    (void)state;
+    const land flat = {.form = SLOPE};
+    rig walk = start(RIG_WALK, 1.7, 0, 0);
+    for (int frame = 1; frame < 58; frame++) {
+        double time = frame / 60.0 - 1.0 / 240; /* what is shown is one step behind */
+        rig_pose pose = run(&walk, &flat, (rig_input){.jump = true}, 1.0 / 60, 60);
+        assert_near(pose.eye[1], 1.7 + 4.85 * time - 9.81 * time * time / 2, 1e-6);
+    }
+    assert_near(run(&walk, &flat, (rig_input){0}, 0.1, 60).eye[1], 1.7, 1e-9);
+}
+
+static double climbed(double degrees, double heading, bool jumping)
+{
+    const land slope = {.form = SLOPE, .degrees = degrees};
+    rig walk = start(RIG_WALK, 1.7, heading, 0);
+    for (int round = 0; round < 100; round++) {
+        run(&walk, &slope, (rig_input){.ahead = 1, .hurry = true, .jump = jumping}, 0.2, 30);
+    }
+    return walk.walker.floor;
+}
+
+static void slopes_past_the_limit_block_the_climb(void **state)
+{
+    (void)state;
+    assert_true(climbed(44, 90, false) > 250);
+    assert_true(climbed(46, 90, false) < 0.1);
+    assert_true(climbed(46, 10, false) < 0.1); /* along the path it rises by only 10 degrees */
+    assert_true(climbed(46, 90, true) < 1.3);
+}
+
+static void a_walker_slides_along_what_it_cannot_climb_and_may_go_down_it(void **state)
+{
+    (void)state;
+    const land slope = {.form = SLOPE, .degrees = 60};
+    rig walk = start(RIG_WALK, 1.7, 135, 0);
+    rig_pose pose = run(&walk, &slope, (rig_input){.ahead = 1}, 10, 60);
+    assert_near(pose.eye[0], 10, 0.05);
+    assert_near(pose.eye[2], 40 * sqrt(0.5), 0.5);
+
+    const land dip = {.form = SLOPE, .degrees = -60};
+    walk = start(RIG_WALK, 1.7, 90, 0);
+    pose = run(&walk, &dip, (rig_input){.ahead = 1}, 10, 60);
+    assert_near(pose.eye[0], 40, 0.5);
+    assert_false(walk.walker.airborne);
+}
+
+static void a_walker_falls_off_a_ledge(void **state)
+{
+    (void)state;
+    const land ledge = {.form = LEDGE};
+    rig walk = start(RIG_WALK, 30, 90, 0);
+    rig_pose pose = run(&walk, &ledge, (rig_input){.ahead = 1}, 3.5, 60);
+    double falling = (pose.eye[0] - 10) / 4;
+    assert_near(pose.eye[1], 21.7 - 9.81 * falling * falling / 2, 0.1);
+    assert_near(run(&walk, &ledge, (rig_input){0}, 2, 60).eye[1], 1.7, 1e-9);
+}
+
+static void a_walker_waits_for_unknown_ground_and_moves_with_an_edit(void **state)
+{
+    (void)state;
+    land ground = {.form = SLOPE, .known_east = 5};
+    rig walk = start(RIG_WALK, 1.7, 90, 0);
+    assert_near(run(&walk, &ground, (rig_input){.ahead = 1}, 4, 60).eye[0], 5, 0.05);
+    ground = (land){.form = SLOPE, .lift = -300};
+    rig_pose pose = run(&walk, &ground, (rig_input){.ahead = 1}, 0.5, 60);
+    assert_near(pose.eye[1], -298.3, 1e-6);
+    assert_true(pose.eye[0] > 6);
+}
+
+static void an_orbit_goes_round_the_ground_in_the_middle_of_the_picture(void **state)
+{
+    (void)state;
+    const land flat = {.form = SLOPE};
+    rig orbit = start(RIG_ORBIT, 100, 0, -45);
+    rig_pose pose = run(&orbit, &flat, (rig_input){.grabbed = true, .turn = {0.5, 0}}, 2, 60);
+    assert_near(pose.heading, 90, 1e-6);
+    assert_near(distance(pose.eye, (const double[]){-100, 100, -100}), 0, 1e-6);
+
+    pose = run(&orbit, &flat, (rig_input){.grabbed = true, .turn = {0, -0.5}}, 2, 60);
+    assert_near(pose.eye[1], 0.5, 1e-6); /* and not under the ground */
+}
+
+static void each_notch_zooms_by_the_same_factor(void **state)
+{
+    (void)state;
+    const land flat = {.form = SLOPE};
+    for (double height = 10; height < 1e6; height *= 100) {
+        rig orbit = start(RIG_ORBIT, height, 0, -45);
+        assert_near(run(&orbit, &flat, (rig_input){.zoom = 5}, 3, 60).eye[1] / height, exp(-1), 1e-6);
+        assert_near(run(&orbit, &flat, (rig_input){.zoom = -5}, 3, 60).eye[1] / height, 1, 1e-6);
+    }
+}
+
+static void flight_follows_the_line_of_sight_and_stays_above_ground(void **state)
+{
+    (void)state;
+    const land flat = {.form = SLOPE, .lift = 40};
+    rig flight = start(RIG_FLY, 1000, 180, -45);
+    rig_pose pose = run(&flight, &flat, (rig_input){.ahead = 1}, 1, 60);
+    assert_true(pose.eye[2] > 300);
+    assert_near(pose.eye[2], 1000 - pose.eye[1], 1e-6);
+    assert_near(run(&flight, &flat, (rig_input){.ahead = 1}, 20, 60).eye[1], 40.5, 1e-6);
+}
+
+static void a_map_sticks_to_the_pointer(void **state)
+{
+    (void)state;
+    const land flat = {.form = SLOPE};
+    const double spread = 2 * tan(22.5 * M_PI / 180);
+    rig map = start(RIG_MAP, 1000, 0, -90);
+    rig_pose pose = run(&map, &flat, (rig_input){.turn = {0.25, -0.5}}, 2, 60);
+    assert_near(pose.eye[0], -250 * spread, 1e-6);
+    assert_near(pose.eye[2], 500 * spread, 1e-6);
+
+    pose = run(&map, &flat, (rig_input){.zoom = 7, .pointer = {0.25, -0.5}}, 3, 60);
+    assert_true(pose.eye[1] < 300);
+    assert_near(pose.eye[0] + 0.25 * pose.eye[1] * spread, 0, 1e-6);
+    assert_near(pose.eye[2] - 0.5 * pose.eye[1] * spread, 0, 1e-6);
+}
+
+static void a_walk_from_an_orbit_starts_where_it_looked(void **state)
+{
+    (void)state;
+    const land flat = {.form = SLOPE};
+    rig moved = start(RIG_ORBIT, 800, 90, -45);
+    rig_set_mode(&moved, RIG_WALK, &(rig_ground){{height_at, &flat}, {height_at, &flat}});
+    rig_pose pose = run(&moved, &flat, (rig_input){0}, 0.1, 60);
+    assert_near(distance(pose.eye, (const double[]){800, 1.7, 0}), 0, 1e-6);
+    assert_near(pose.pitch, 0, 1e-9);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_camera_takes_the_same_path_at_30_and_240_frames_a_second),
+        cmocka_unit_test(frames_between_steps_move_evenly),
+        cmocka_unit_test(the_feet_follow_the_ground),
+        cmocka_unit_test(a_jump_is_a_parabola_and_cannot_be_repeated_in_the_air),
+        cmocka_unit_test(slopes_past_the_limit_block_the_climb),
+        cmocka_unit_test(a_walker_slides_along_what_it_cannot_climb_and_may_go_down_it),
+        cmocka_unit_test(a_walker_falls_off_a_ledge),
+        cmocka_unit_test(a_walker_waits_for_unknown_ground_and_moves_with_an_edit),
+        cmocka_unit_test(an_orbit_goes_round_the_ground_in_the_middle_of_the_picture),
+        cmocka_unit_test(each_notch_zooms_by_the_same_factor),
+        cmocka_unit_test(flight_follows_the_line_of_sight_and_stays_above_ground),
+        cmocka_unit_test(a_map_sticks_to_the_pointer),
+        cmocka_unit_test(a_walk_from_an_orbit_starts_where_it_looked),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

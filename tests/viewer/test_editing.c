@@ -1,0 +1,257 @@
+/* Edits from the panel's rows to the saved file, and what happens when the file changes under them. */
+#include "viewer/form.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cmocka.h>
+
+#define CONFIG(land) "# Hills\nnodes:\n  land:  { use: " land " }  # the ground\n"
+
+typedef struct bench {
+    char folder[64], path[80];
+    tarn_host *host;
+    messages messages;
+    project project;
+    form form;
+} bench;
+
+static void write_file(const char *path, const char *text)
+{
+    FILE *file = fopen(path, "w");
+    assert_non_null(file);
+    fputs(text, file);
+    fclose(file);
+}
+
+static const char *file_text(const bench *self)
+{
+    static char text[4096];
+    FILE *file = fopen(self->path, "r");
+    assert_non_null(file);
+    text[fread(text, 1, sizeof text - 1, file)] = '\0';
+    fclose(file);
+    return text;
+}
+
+static int set_up(void **state)
+{
+    bench *self = *state = calloc(1, sizeof *self);
+    snprintf(self->folder, sizeof self->folder, "/tmp/tarn-editing-XXXXXX");
+    snprintf(self->path, sizeof self->path, "%s/a.yaml", mkdtemp(self->folder));
+    self->host =
+        tarn_host_create(&(tarn_host_options){.size = sizeof(tarn_host_options), .threads = 1}, NULL);
+    return self->host ? 0 : 1;
+}
+
+/* The folder can be removed only if no temporary file was left in it. */
+static int tear_down(void **state)
+{
+    bench *self = *state;
+    form_free(&self->form);
+    project_close(&self->project);
+    tarn_host_destroy(self->host);
+    int failed = unlink(self->path) || rmdir(self->folder);
+    free(self);
+    return failed;
+}
+
+static document *open_config(bench *self, const char *text, const char *const *settings)
+{
+    write_file(self->path, text);
+    tarn_load_options options = {.size = sizeof options, .path = self->path, .overrides = settings};
+    tarn_error error = {0};
+    project_open(&self->project, self->host, &options, &self->messages, &error);
+    assert_string_equal(error.message, "");
+    return &self->project.document;
+}
+
+static const char *saved(bench *self)
+{
+    tarn_error error = {0};
+    document_save(&self->project.document, &error);
+    assert_string_equal(error.message, "");
+    return file_text(self);
+}
+
+static void change_file(bench *self, const char *text)
+{
+    write_file(self->path, text);
+    assert_int_equal(document_adopt(&self->project.document, text, NULL), TARN_OK);
+}
+
+static form_row *row_of(bench *self, const char *node, const char *key)
+{
+    form_pick(&self->form, node);
+    form_refresh(&self->form, &self->project);
+    for (size_t i = 0; i < self->form.count; i++) {
+        if (strcmp(self->form.rows[i].key, key) == 0) {
+            return &self->form.rows[i];
+        }
+    }
+    fail_msg("no row %s", key);
+    return NULL;
+}
+
+static void a_drag_is_one_step_and_undo_reaches_past_a_save(void **state)
+{
+    document *config = open_config(*state, CONFIG("perlin, gain: 0.5"), NULL);
+    document_set(config, "nodes.land.octaves", "3", EDIT_NEW);
+    document_set(config, "nodes.land.gain", "0.45", EDIT_NEW);
+    document_set(config, "nodes.land.gain", "0.4", EDIT_AMENDED);
+    assert_string_equal(saved(*state), CONFIG("perlin, gain: 0.4, octaves: 3"));
+    assert_true(document_undo(config));
+    assert_string_equal(saved(*state), CONFIG("perlin, gain: 0.5, octaves: 3"));
+    assert_true(document_undo(config));
+    assert_false(document_undo(config));
+    assert_true(document_redo(config));
+    document_set(config, "nodes.land.gain", "0.7", EDIT_NEW);
+    assert_false(document_redo(config));
+    assert_string_equal(saved(*state), CONFIG("perlin, gain: 0.7, octaves: 3"));
+}
+
+static void a_save_keeps_permissions_and_leaves_out_the_command_line(void **state)
+{
+    static const char *const settings[] = {"land.octaves=2", NULL};
+    bench *self = *state;
+    document *config = open_config(self, CONFIG("perlin"), settings);
+    assert_int_equal(chmod(self->path, 0640), 0);
+    document_set(config, "nodes.land.gain", "0.4", EDIT_NEW);
+    assert_string_equal(saved(self), CONFIG("perlin, gain: 0.4"));
+    struct stat facts;
+    assert_int_equal(stat(self->path, &facts), 0);
+    assert_int_equal(facts.st_mode & 0777, 0640);
+}
+
+static void a_save_never_overwrites_changes_that_have_not_loaded(void **state)
+{
+    bench *self = *state;
+    document *config = open_config(self, CONFIG("perlin"), NULL);
+    document_set(config, "nodes.land.gain", "0.4", EDIT_NEW);
+    write_file(self->path, CONFIG("perlin, half: typed"));
+    tarn_error error;
+    assert_int_equal(document_save(config, &error), TARN_FAILED);
+    assert_non_null(strstr(error.message, "not saved"));
+    assert_string_equal(file_text(self), CONFIG("perlin, half: typed"));
+}
+
+static void the_file_wins_only_where_it_changed_the_same_value(void **state)
+{
+    document *config = open_config(*state, CONFIG("perlin, gain: 0.5, octaves: 4"), NULL);
+    document_set(config, "nodes.land.gain", "0.4", EDIT_NEW);
+    document_set(config, "nodes.land.octaves", "6", EDIT_NEW);
+    document_set(config, "nodes.land.amplitude", "9", EDIT_NEW);
+    document_set(config, "nodes.land.wavelength", "70", EDIT_NEW);
+    change_file(*state, CONFIG("perlin, wavelength: 80, gain: 0.55, octaves: 4"));
+    assert_string_equal(saved(*state),
+                        CONFIG("perlin, wavelength: 80, gain: 0.55, octaves: 6, amplitude: 9"));
+
+    change_file(*state, CONFIG("perlin")); /* edits that were saved do not come back */
+    assert_string_equal(saved(*state), CONFIG("perlin"));
+}
+
+static void edits_go_with_their_node(void **state)
+{
+    document *config = open_config(*state, CONFIG("perlin") "  other: { use: perlin }\n", NULL);
+    document_set(config, "nodes.other.gain", "0.4", EDIT_NEW);
+    document_set(config, "nodes.land.gain", "0.4", EDIT_NEW);
+    document_set(config, "seed", "5", EDIT_NEW);
+    change_file(*state, CONFIG("constant"));
+    assert_string_equal(saved(*state), CONFIG("constant") "seed: 5\n");
+}
+
+static void rows_hold_the_values_and_write_them_as_a_person_would(void **state)
+{
+    bench *self = *state;
+    open_config(
+        self, CONFIG("perlin, gain: 0.425, octaves: 4") "view: [{ use: terrain, grass: '#336699' }]\n", NULL);
+    form_row *row = row_of(self, "land", "nodes.land.gain");
+    assert_float_equal(row->numbers[0], 0.425, 0);
+    assert_int_equal(row->decimals, 3);
+    row->numbers[0] = 0.1 + 0.2;
+    form_commit(&self->form, row, &self->project, false);
+
+    row = row_of(self, "land", "nodes.land.octaves");
+    row->numbers[0] = -7.2;
+    form_commit(&self->form, row, &self->project, false);
+
+    row = row_of(self, "view.0", "view.0.grass");
+    assert_float_equal(row->numbers[1], 0.4, 1e-6);
+    row->numbers[0] = 1;
+    form_commit(&self->form, row, &self->project, false);
+    assert_string_equal(
+        saved(self),
+        CONFIG("perlin, gain: 0.3, octaves: 1") "view: [{ use: terrain, grass: \"#ff6699\" }]\n");
+}
+
+static void an_input_is_offered_no_cycle(void **state)
+{
+    bench *self = *state;
+    open_config(self,
+                CONFIG("terrace, in: hills") "  hills: { use: perlin }\n  soft: { use: blur, in: land }\n",
+                NULL);
+    const form_row *row = row_of(self, "land", "nodes.land.in");
+    assert_string_equal(row->text, "hills");
+    const char *const names[] = {"hills", "land", "soft"};
+    for (int i = 0; i < 3; i++) {
+        tarn_output output;
+        assert_int_equal(tarn_graph_find(self->project.graph, names[i], &output, NULL), TARN_OK);
+        assert_int_equal(form_accepts(&self->form, row, output), i == 0);
+    }
+}
+
+/* Writing a row back as it is must give the node that there was, in lists left to their default too. */
+static void every_row_means_what_it_shows(void **state)
+{
+    bench *self = *state;
+    document *config =
+        open_config(self,
+                    CONFIG("perlin") "  cover: { use: splat, in: land }\n"
+                                     "  named: { use: splat, in: land, layers: { a: {}, b: {} } }\n"
+                                     "  bent: { use: curve, in: land, points: [[0, 1], [2, 3]] }\n",
+                    NULL);
+    const char *const nodes[] = {"land", "cover", "named", "bent", "view.0", "view.1"};
+    for (size_t node = 0; node < sizeof nodes / sizeof nodes[0]; node++) {
+        form_pick(&self->form, nodes[node]);
+        form_refresh(&self->form, &self->project);
+        assert_true(self->form.count > 3);
+        for (const form_row *row = self->form.rows; row < self->form.rows + self->form.count; row++) {
+            if (row->kind == ROW_HEADING || row->kind == ROW_FIXED || row->is_unset) {
+                continue;
+            }
+            form_commit(&self->form, row, &self->project, false);
+            tarn_error error = {0};
+            tarn_graph *graph = document_load(config, self->host, true, NULL, &error);
+            assert_string_equal(error.message, "");
+            for (int32_t i = 0; i < tarn_graph_node_count(graph); i++) {
+                if (tarn_graph_node(graph, i)->key.low != tarn_graph_node(self->project.graph, i)->key.low) {
+                    fail_msg("writing %s changed %s", row->key, tarn_graph_node(graph, i)->name);
+                }
+            }
+            tarn_graph_release(graph);
+            assert_true(document_undo(config));
+            assert_int_equal(document_version(config), 0);
+        }
+    }
+}
+
+#define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(a_drag_is_one_step_and_undo_reaches_past_a_save),
+        TEST(a_save_keeps_permissions_and_leaves_out_the_command_line),
+        TEST(a_save_never_overwrites_changes_that_have_not_loaded),
+        TEST(the_file_wins_only_where_it_changed_the_same_value),
+        TEST(edits_go_with_their_node),
+        TEST(rows_hold_the_values_and_write_them_as_a_person_would),
+        TEST(an_input_is_offered_no_cycle),
+        TEST(every_row_means_what_it_shows),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
