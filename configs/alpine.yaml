@@ -75,7 +75,7 @@ export:
   - { use: texture, in: picture, path: preview.png }
 
 view:
-  - { use: terrain, in: land }
+  - { use: terrain, in: land, snow_line: 2050, grass_line: 1850 }
   - use: foliage-wind
     in: trees
     plants: [{ plant: spruce }, { plant: beech }]

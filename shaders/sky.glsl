@@ -76,7 +76,7 @@ void self_sky(inout vec3 colour, vec3 direction)
 #endif
 }
 
-const int self_CLOUD_OCTAVES = TARN_QUALITY == 0 ? 2 : 4 + 2 * TARN_QUALITY;
+const int self_CLOUD_OCTAVES = TARN_QUALITY == 0 ? 3 : 4 + 2 * TARN_QUALITY;
 const vec2 self_WIND = vec2(9.0, -3.0); // metres a second
 
 float self_cloud_rise()
@@ -92,7 +92,7 @@ vec3 self_cloud(vec3 position, int octaves, float blur)
     mat2 turn = mat2(1.0);
     float strength = 0.75;
     float size = 8192.0;
-    for (int octave = 0; octave < octaves; octave++) {
+    for (int octave = 0; octave < octaves && size > 2.0 * blur; octave++) {
         vec3 noise = tarn_noise_slope(turn * point, octave);
         float weight = strength * smoothstep(2.0, 6.0, size / blur);
         sum += weight * vec3(noise.xy * turn * (size / 8192.0), noise.z);

@@ -237,7 +237,8 @@ static bool may_start_block(void *user, const tile *block)
 {
     const ground *owner = ((const chunks *)user)->ground;
     tarn_output heights = owner->plan.heights;
-    return tarn_graph_node(owner->graph, heights.node)->outputs[heights.port]->point_only ||
+    return block->level >= owner->view.rough ||
+           tarn_graph_node(owner->graph, heights.node)->outputs[heights.port]->point_only ||
            tiles_ready(pages_tiles(owner->pages), block->level,
                        tarn_floor_divide(block->x, PAGE_CELLS / BLOCK_CELLS),
                        tarn_floor_divide(block->y, PAGE_CELLS / BLOCK_CELLS));
@@ -319,21 +320,30 @@ static bool support_of(const ground_view *view, const tile *block, int corner, i
            square_distance(square_of(view, BLOCK_CELLS, block->level + 1, *x, *y)) < view->far;
 }
 
-static void want_block(chunks *self, int32_t level, int64_t x, int64_t y, double most_priority)
+static bool may_be_seen(const ground *owner, square area)
+{
+    const ground_view *view = &owner->view;
+    double margin = owner->surveying ? view->far : owner->survey.high - owner->survey.low;
+    return square_in_frustum(view, area, fmin(owner->survey.low - margin, view->eye[1]),
+                             owner->survey.high + margin);
+}
+
+static void want_block(chunks *self, int32_t level, int64_t x, int64_t y)
 {
     const ground_view *view = &self->ground->view;
     square area = square_of(view, BLOCK_CELLS, level, x, y);
-    bool seen = square_in_frustum(view, area, view->eye[1] - view->far, view->eye[1] + view->far);
-    double priority = fmin(square_priority(view, area, level, seen), most_priority);
-    if (!tiles_want(&self->tiles, level, x, y, priority)) {
+    bool seen = may_be_seen(self->ground, area);
+    /* A little after its page, whose heights it can then reuse. */
+    if (!tiles_want(&self->tiles, level, x, y, square_priority(view, area, level, seen) + CHUNK_CELLS,
+                    seen)) {
         return;
     }
     pages_want(self->ground->pages, level, tarn_floor_divide(x, PAGE_CELLS / BLOCK_CELLS),
-               tarn_floor_divide(y, PAGE_CELLS / BLOCK_CELLS), priority);
+               tarn_floor_divide(y, PAGE_CELLS / BLOCK_CELLS), seen);
     const tile block = {.x = x, .y = y, .level = level};
     for (int corner = 0; corner < QUARTERS; corner++) {
         if (support_of(view, &block, corner, &x, &y)) {
-            want_block(self, level + 1, x, y, priority);
+            want_block(self, level + 1, x, y);
         }
     }
 }
@@ -351,7 +361,7 @@ void chunks_choose(chunks *self)
             for (int64_t x = centre_x - reach; x <= centre_x + reach; x++) {
                 if (square_in_range(view, square_of(view, BLOCK_CELLS, level, x, y), level,
                                     view->chunk_range)) {
-                    want_block(self, level, x, y, INFINITY);
+                    want_block(self, level, x, y);
                 }
             }
         }
@@ -366,14 +376,19 @@ static bool is_shown(const chunks *self, int32_t level, int64_t x, int64_t y)
     return block && block->shown;
 }
 
+/* A block needs the page that shades it, its parent, and those of its supports that may be in sight. */
 static void decide_shown(const chunks *self, tile *block)
 {
-    block->shown = block->slot != 0;
+    const ground_view *view = &self->ground->view;
+    bool is_root = block->level == view->top;
+    block->shown = block->slot &&
+                   (is_root || is_shown(self, block->level + 1, block->x >> 1, block->y >> 1)) &&
+                   tiles_ready(pages_tiles(self->ground->pages), block->level, block->x >> 1, block->y >> 1);
     for (int corner = 0; corner < QUARTERS && block->shown; corner++) {
         int64_t x = 0;
         int64_t y = 0;
-        block->shown =
-            !support_of(&self->ground->view, block, corner, &x, &y) || is_shown(self, block->level + 1, x, y);
+        block->shown = !support_of(view, block, corner, &x, &y) || is_shown(self, block->level + 1, x, y) ||
+                       !may_be_seen(self->ground, square_of(view, BLOCK_CELLS, block->level + 1, x, y));
     }
 }
 

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { SURVEY_SAMPLES = 128 };
+enum { SURVEY_SAMPLES = 128, ROUGH_LEVELS = 3 };
 #define SURVEY_METRES 8000.0 /* the least that is surveyed, so that a small world has typical relief */
 #define LIFT_SHARE 0.7       /* of the eye's height, since ground nearby may be higher than that below */
 
@@ -50,12 +50,11 @@ bool square_in_frustum(const ground_view *view, square area, double low, double 
     return true;
 }
 
-/* The measure is how many of its own samples away a tile is, which is how little it adds to the picture.
- * Renderers' fetches give metres, which fall in among these. */
 double square_priority(const ground_view *view, square area, int32_t level, bool seen)
 {
-    double samples = (square_distance(area) + view->lift) / spacing_of(view, level);
-    return (samples + 8.0 * (view->top - level)) * (seen ? 1 : 4);
+    double samples = square_distance(area) / spacing_of(view, level);
+    double rank = level >= view->rough ? 0 : PRIORITY_FINE + 64.0 * (view->rough - level);
+    return samples + view->top - level + rank + (seen ? 0 : PRIORITY_UNSEEN);
 }
 
 int64_t eye_tile(const ground_view *view, int axis, int32_t cells, int32_t level)
@@ -235,6 +234,11 @@ static void settle_view(ground *self, const ground_view *given)
     double below = self->survey.mean;
     pages_rough_height(self->pages, view->eye[0], view->eye[2], &below);
     view->lift = LIFT_SHARE * fmax(view->eye[1] - below, 0);
+    int32_t finest = 0;
+    while (finest < view->top && view->chunk_range * spacing_of(view, finest) <= view->lift) {
+        finest++;
+    }
+    view->rough = finest + ROUGH_LEVELS < view->top ? finest + ROUGH_LEVELS : view->top;
 }
 
 tarn_status ground_stream(ground *self, const ground_view *view, budget *allowed, tarn_error *error)
@@ -260,14 +264,11 @@ tarn_status ground_stream(ground *self, const ground_view *view, budget *allowed
                                            : report(error, self->failure.status, "%s", self->failure.message);
 }
 
-uint64_t ground_missing(const ground *self, int32_t leeway)
+uint64_t ground_missing(const ground *self, bool rough)
 {
     const tile_set *blocks = chunks_tiles(self->chunks);
-    int32_t finest = self->view.top;
-    for (int32_t i = 0; i < blocks->wanted_count; i++) {
-        finest = blocks->wanted[i]->level < finest ? blocks->wanted[i]->level : finest;
-    }
-    int32_t level = leeway == 0 ? 0 : finest + leeway < self->view.top ? finest + leeway : self->view.top;
+    int32_t level = rough ? self->view.rough : 0;
     bool unstarted = self->surveying || blocks->round == 0;
-    return unstarted + tiles_missing(blocks, level) + tiles_missing(pages_tiles(self->pages), level);
+    return unstarted + tiles_missing(blocks, level, rough) +
+           tiles_missing(pages_tiles(self->pages), level, rough);
 }

@@ -35,8 +35,9 @@ typedef struct ground_view {
     bool skirts;
     /* ground_stream works these out. */
     double cell;
-    double lift; /* metres that stand for the eye's height in distances */
-    int32_t top; /* the coarsest level */
+    double lift;   /* metres that stand for the eye's height in distances */
+    int32_t top;   /* the coarsest level */
+    int32_t rough; /* this level and those above it make a first picture */
 } ground_view;
 
 enum { SURVEY_SIDE = 16 };
@@ -74,8 +75,8 @@ void ground_destroy(ground *self);
 bool ground_adopt(ground *self, tarn_graph *graph, const ground_plan *plan);
 tarn_status ground_wait_for_survey(ground *self, tarn_error *error);
 tarn_status ground_stream(ground *self, const ground_view *view, budget *allowed, tarn_error *error);
-/* Tiles that the view lacks, not counting the `leeway` finest levels that it wants. */
-uint64_t ground_missing(const ground *self, int32_t leeway);
+/* Tiles that the view lacks; with `rough`, only those that a first picture needs. */
+uint64_t ground_missing(const ground *self, bool rough);
 
 /* ---- Geometry that pages and chunks share ---- */
 
@@ -91,6 +92,7 @@ double square_distance(square area);
 bool square_in_range(const ground_view *view, square area, int32_t level, double range);
 bool square_in_frustum(const ground_view *view, square area, double low, double high);
 /* Coarse before fine and near before far; what is out of sight comes later. */
+enum { PRIORITY_FINE = 1000, PRIORITY_UNSEEN = 2000 };
 double square_priority(const ground_view *view, square area, int32_t level, bool seen);
 /* The tile under the eye, along axis 0 (east) or 2 (south). */
 int64_t eye_tile(const ground_view *view, int axis, int32_t cells, int32_t level);
@@ -102,7 +104,7 @@ void pages_destroy(pages *self);
 tile_set *pages_tiles(pages *self);
 void pages_choose(pages *self);
 /* Wants a page and its ancestors. */
-void pages_want(pages *self, int32_t level, int64_t x, int64_t y, double priority);
+void pages_want(pages *self, int32_t level, int64_t x, int64_t y, bool seen);
 tarn_status pages_stream(pages *self, budget *allowed, tarn_error *error);
 /* Uploads the table, and names the textures among the host's uniforms. Returns the highest ground. */
 double pages_publish(pages *self, value_set *uniforms);

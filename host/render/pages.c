@@ -215,12 +215,13 @@ static const tile *parent_of(const pages *self, int32_t level, int64_t x, int64_
     return tiles_ready(&self->tiles, level + 1, tarn_floor_divide(x, 2), tarn_floor_divide(y, 2));
 }
 
-/* Regional nodes build on their coarser levels, which the host remembers once they are done. */
+/* Regional nodes build on their coarser levels, which the host remembers once they are done. Only
+ * the first picture does not wait for that. */
 static bool may_start_page(void *user, const tile *page)
 {
     const pages *self = user;
     const ground *owner = self->ground;
-    return page->level == owner->view.top || link_of(owner, owner->plan.heights)->point_only ||
+    return page->level >= owner->view.rough || link_of(owner, owner->plan.heights)->point_only ||
            parent_of(self, page->level, page->x, page->y);
 }
 
@@ -270,12 +271,13 @@ static void grow(pages *self, int32_t capacity)
         glTextureParameteri(texture, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
         glTextureParameteri(texture, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
         if (self->textures[layer]) {
-            glCopyImageSubData(self->textures[layer], GL_TEXTURE_2D_ARRAY, 0, 0, 0, 0, texture, GL_TEXTURE_2D_ARRAY,
-                               0, 0, 0, 0, PAGE_SIDE, PAGE_SIDE, self->tiles.capacity);
+            glCopyImageSubData(self->textures[layer], GL_TEXTURE_2D_ARRAY, 0, 0, 0, 0, texture,
+                               GL_TEXTURE_2D_ARRAY, 0, 0, 0, 0, PAGE_SIDE, PAGE_SIDE, self->tiles.capacity);
             glDeleteTextures(1, &self->textures[layer]);
         } else {
             const float nothing = layer == HEIGHTS ? NO_GROUND : 0;
-            glClearTexSubImage(texture, 0, 0, 0, 0, PAGE_SIDE, PAGE_SIDE, 1, format->order, format->type, &nothing);
+            glClearTexSubImage(texture, 0, 0, 0, 0, PAGE_SIDE, PAGE_SIDE, 1, format->order, format->type,
+                               &nothing);
         }
         self->textures[layer] = texture;
     }
@@ -294,13 +296,16 @@ tarn_status pages_stream(pages *self, budget *allowed, tarn_error *error)
 
 /* ---- Choosing ---- */
 
-void pages_want(pages *self, int32_t level, int64_t x, int64_t y, double priority)
+void pages_want(pages *self, int32_t level, int64_t x, int64_t y, bool seen)
 {
-    while (level <= self->ground->view.top && tiles_want(&self->tiles, level, x, y, priority)) {
-        level++;
+    const ground_view *view = &self->ground->view;
+    for (; level <= view->top; level++) {
+        double priority = square_priority(view, square_of(view, PAGE_CELLS, level, x, y), level, seen);
+        if (!tiles_want(&self->tiles, level, x, y, priority, seen)) {
+            return;
+        }
         x = tarn_floor_divide(x, 2);
         y = tarn_floor_divide(y, 2);
-        priority /= 2;
     }
 }
 
@@ -312,8 +317,8 @@ static bool is_seen(const pages *self, square area, int32_t level, int64_t x, in
     double margin = area.side / 16;
     double low = parent ? self->outlines[parent->slot].low - margin : NO_GROUND;
     double high = parent ? self->outlines[parent->slot].high + margin : -NO_GROUND;
-    return square_in_frustum(view, (square){area.west - margin, area.north - margin, area.side + 2 * margin}, low,
-                             high);
+    return square_in_frustum(view, (square){area.west - margin, area.north - margin, area.side + 2 * margin},
+                             low, high);
 }
 
 /* All that are in sight and in range, and those under the eye. The chunks add those beneath them. */
@@ -324,13 +329,15 @@ void pages_choose(pages *self)
     for (int32_t level = view->top; level >= 0; level--) {
         int64_t centre_x = eye_tile(view, 0, PAGE_CELLS, level);
         int64_t centre_y = eye_tile(view, 2, PAGE_CELLS, level);
-        int64_t reach = (int64_t)(fmin(view->page_range, ldexp(view->far / view->cell, -level)) / PAGE_CELLS) + 1;
-        pages_want(self, level, centre_x, centre_y, view->top - level);
+        int64_t reach =
+            (int64_t)(fmin(view->page_range, ldexp(view->far / view->cell, -level)) / PAGE_CELLS) + 1;
+        pages_want(self, level, centre_x, centre_y, true);
         for (int64_t y = centre_y - reach; y <= centre_y + reach; y++) {
             for (int64_t x = centre_x - reach; x <= centre_x + reach; x++) {
                 square area = square_of(view, PAGE_CELLS, level, x, y);
-                if (square_in_range(view, area, level, view->page_range) && is_seen(self, area, level, x, y)) {
-                    pages_want(self, level, x, y, square_priority(view, area, level, true));
+                if (square_in_range(view, area, level, view->page_range) &&
+                    is_seen(self, area, level, x, y)) {
+                    pages_want(self, level, x, y, true);
                 }
             }
         }
@@ -397,8 +404,8 @@ double pages_publish(pages *self, value_set *uniforms)
         fill_level(self, level, entries);
         if (memcmp((const char *)entries, (const char *)self->table[level], sizeof entries) != 0) {
             memcpy(self->table[level], entries, sizeof entries);
-            glTextureSubImage3D(self->table_texture, 0, 0, 0, level, TABLE_SIDE, TABLE_SIDE, 1, GL_RGBA, GL_FLOAT,
-                                entries);
+            glTextureSubImage3D(self->table_texture, 0, 0, 0, level, TABLE_SIDE, TABLE_SIDE, 1, GL_RGBA,
+                                GL_FLOAT, entries);
         }
     }
     values_set_texture(uniforms, "page_table", self->table_texture);

@@ -16,12 +16,13 @@
 
 #define USUAL_FAR 48000.0 /* metres */
 #define NO_SEA (-1e9F)
-#define PATIENCE 0.1        /* seconds that new ground has in which to load whole before it is shown rough */
+#define PATIENCE 0.08       /* seconds that new ground has in which to load whole before it is shown rough */
 #define POLL_SECONDS 0.003  /* between looks at the workers while a still loads */
 #define LOW_PIXELS 129600.0 /* the most that low quality draws; it stretches them */
 #define HISTORY_SHARE 0.9
+#define HEAD_START 0.008 /* seconds for starting a new ground's first jobs */
 
-enum { UPLOAD_BYTES = 4 << 20, ROUGH_LEVELS = 2, JITTER_PERIOD = 16, MAX_STILL_ROUNDS = 100 };
+enum { UPLOAD_BYTES = 4 << 20, JITTER_PERIOD = 16, MAX_STILL_ROUNDS = 100 };
 
 /* By quality. A level reaches until its samples look this many pixels wide. */
 static const struct {
@@ -131,6 +132,8 @@ static tarn_status change_ground(scene *self, tarn_graph *graph, const ground_pl
     return TARN_OK;
 }
 
+static ground_view view_of_ground(const scene *self, const scene_shot *shot);
+
 static tarn_status take_over(scene *self, cast *next, tarn_graph *graph, tarn_error *error)
 {
     ground_plan plan;
@@ -157,6 +160,11 @@ tarn_status scene_set_graph(scene *self, tarn_graph *graph, tarn_error *error)
     self->cast = next;
     self->blended = 0;
     reset_light(&self->stage.frame);
+    if (self->coming && self->last.width > 0) {
+        /* So that the workers need not wait for the next frame. A failure comes up again there. */
+        ground_view view = view_of_ground(self, &self->last);
+        ground_stream(self->coming, &view, &(budget){clock_seconds() + HEAD_START, 0}, NULL);
+    }
     return TARN_OK;
 }
 
@@ -277,7 +285,7 @@ static tarn_status stream_ground(scene *self, const scene_shot *shot, tarn_error
     }
     tarn_status status = ground_stream(self->coming, &view, &self->stage.budget, error);
     bool patient = clock_seconds() - self->coming->born < PATIENCE;
-    if (status == TARN_OK && ground_missing(self->coming, patient ? 0 : ROUGH_LEVELS) == 0) {
+    if (status == TARN_OK && ground_missing(self->coming, !patient) == 0) {
         show_coming(self);
     } else {
         ground_stream(self->shown, &view, &(budget){0}, NULL);
@@ -325,7 +333,7 @@ static void gather_stats(scene *self)
 {
     scene_stats *stats = &self->stats;
     const ground *latest = self->coming ? self->coming : self->shown;
-    stats->missing = latest ? ground_missing(latest, 0) : 0;
+    stats->missing = latest ? ground_missing(latest, false) : 0;
     stats->reloading = self->coming != NULL;
     stats->draw_calls = self->passes.draw_calls;
     stats->instances_total = stats->instances_drawn = stats->blades_drawn = 0;
@@ -407,7 +415,7 @@ static tarn_status load_all(scene *self, const scene_shot *shot, bool (*interrup
         begin_frame(self, shot);
         TARN_TRY(stream_ground(self, shot, error));
         self->stats.loaded = false;
-        if (!self->coming && (!self->shown || ground_missing(self->shown, 0) == 0)) {
+        if (!self->coming && (!self->shown || ground_missing(self->shown, false) == 0)) {
             publish_ground(self);
             TARN_TRY(update_entries(self, error));
             gather_stats(self);

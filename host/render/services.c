@@ -117,10 +117,10 @@ static tarn_status digest_fetch(void *data, const tarn_request *request, tarn_er
                                     : TARN_OK;
 }
 
-/* Fetches come after the ground that is as far away: see square_priority. */
+/* Fetches fall in among the finer levels of the ground: see square_priority. */
 static double fetch_priority(double metres)
 {
-    return 200 + metres / 8;
+    return PRIORITY_FINE + 200 + metres / 8;
 }
 
 static tarn_pending *start_fetch(tarn_view *view, tarn_input input, tarn_region region, double priority,
@@ -201,7 +201,8 @@ static tarn_status compute_input(tarn_view *view, tarn_input input, const tarn_f
     entry *self = entry_of(view);
     stage *shared = self->stage;
     tarn_output output;
-    *done = shared->by_compute && find_input(self, input, &output) && tarn_graph_runs_on_device(self->graph, output);
+    *done = shared->by_compute && find_input(self, input, &output) &&
+            tarn_graph_runs_on_device(self->graph, output);
     if (*done && !shared->device) {
         char why_not[256];
         shared->device = compute_create(why_not, sizeof why_not);
@@ -213,7 +214,8 @@ static tarn_status compute_input(tarn_view *view, tarn_input input, const tarn_f
     GLint frame_block = 0;
     glGetIntegeri_v(GL_UNIFORM_BUFFER_BINDING, 0, &frame_block);
     tarn_error error;
-    tarn_status status = tarn_graph_run_on_device(self->graph, shared->device, output, view->frame->time, places, result, &error);
+    tarn_status status = tarn_graph_run_on_device(self->graph, shared->device, output, view->frame->time,
+                                                  places, result, &error);
     glBindBufferBase(GL_UNIFORM_BUFFER, 0, (GLuint)frame_block);
     return pass_on(self, status, &error);
 }
@@ -245,17 +247,17 @@ void stage_init(stage *self, tarn_gl_function (*loader)(const char *name))
         .is_animated = is_animated,
     };
     const char *chosen = getenv("TARN_GL_COMPUTE");
-self->by_compute = chosen ? strcmp(chosen, "0") != 0 : !gl_is_software();
-glCreateVertexArrays(1, &self->empty_array);
+    self->by_compute = chosen ? strcmp(chosen, "0") != 0 : !gl_is_software();
+    glCreateVertexArrays(1, &self->empty_array);
     glBindVertexArray(self->empty_array);
 }
 
 void stage_free(stage *self)
 {
     if (self->device) {
-compute_destroy(self->device);
-}
-programs_free(&self->programs);
+        compute_destroy(self->device);
+    }
+    programs_free(&self->programs);
     values_free(&self->host.uniforms);
     glDeleteVertexArrays(1, &self->empty_array);
 }

@@ -25,11 +25,12 @@ tile *tiles_current(const tile_set *self, int32_t level, int64_t x, int64_t y)
     return square && square->wanted == self->round ? square : NULL;
 }
 
-uint64_t tiles_missing(const tile_set *self, int32_t level)
+uint64_t tiles_missing(const tile_set *self, int32_t level, bool only_seen)
 {
     uint64_t count = 0;
     for (int32_t i = 0; i < self->wanted_count; i++) {
-        count += !self->wanted[i]->slot && self->wanted[i]->level >= level;
+        const tile *square = self->wanted[i];
+        count += !square->slot && square->level >= level && (square->seen || !only_seen);
     }
     return count;
 }
@@ -49,10 +50,16 @@ void tiles_begin_round(tile_set *self)
     self->wanted_count = 0;
 }
 
-bool tiles_want(tile_set *self, int32_t level, int64_t x, int64_t y, double priority)
+bool tiles_want(tile_set *self, int32_t level, int64_t x, int64_t y, double priority, bool seen)
 {
     tile *square = place_of(self, level, x, y);
-    if (square->wanted == self->round || self->wanted_count == MAX_SLOTS - 1) {
+    if (square->wanted == self->round) {
+        bool news = seen && !square->seen;
+        square->seen = square->seen || seen;
+        square->priority = news ? priority : square->priority;
+        return news;
+    }
+    if (self->wanted_count == MAX_SLOTS - 1) {
         return false;
     }
     if (square->x != x || square->y != y) {
@@ -61,6 +68,7 @@ bool tiles_want(tile_set *self, int32_t level, int64_t x, int64_t y, double prio
         *square = (tile){.x = x, .y = y};
     }
     square->level = level;
+    square->seen = seen;
     square->wanted = self->round;
     square->priority = priority;
     self->wanted[self->wanted_count++] = square;
@@ -99,7 +107,8 @@ static int by_priority(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-static tarn_status finish(tile_set *self, tile *square, const tile_maker *maker, budget *allowed, tarn_error *error)
+static tarn_status finish(tile_set *self, tile *square, const tile_maker *maker, budget *allowed,
+                          tarn_error *error)
 {
     tarn_status status = job_wait(square->job, error);
     if (status == TARN_OK) {

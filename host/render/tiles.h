@@ -14,6 +14,7 @@ typedef struct tile {
     uint64_t wanted; /* the last round in which it was */
     double priority;
     job *job;
+    bool seen; /* it may be in the picture */
     bool shown;
 } tile;
 
@@ -43,8 +44,8 @@ void tiles_drop_jobs(tile_set *self);
 
 /* A round is: begin, want each tile that is needed, see to the capacity, then stream. */
 void tiles_begin_round(tile_set *self);
-/* Returns false if it was wanted already in this round, or if too many are. */
-bool tiles_want(tile_set *self, int32_t level, int64_t x, int64_t y, double priority);
+/* Returns false if it was wanted already in this round, and seen if it is now; or if too many are. */
+bool tiles_want(tile_set *self, int32_t level, int64_t x, int64_t y, double priority, bool seen);
 /* The capacity that the wanted tiles need, with room to spare if it must grow. */
 int32_t tiles_needed_capacity(const tile_set *self);
 /* Cancels what is no longer wanted, uploads what has finished, and starts what is missing. */
@@ -55,6 +56,6 @@ tile *tiles_ready(const tile_set *self, int32_t level, int64_t x, int64_t y);
 /* The same, if it is also wanted in this round. */
 tile *tiles_current(const tile_set *self, int32_t level, int64_t x, int64_t y);
 /* How many wanted tiles of that level and above are not ready. */
-uint64_t tiles_missing(const tile_set *self, int32_t level);
+uint64_t tiles_missing(const tile_set *self, int32_t level, bool only_seen);
 
 #endif

@@ -25,9 +25,16 @@ const float TERRAIN_COARSEST = 9.0;
 // Three times a rotation. Being whole numbers, it keeps the noise's period.
 const mat3 TERRAIN_TURN = mat3(2, -1, 2, 2, 2, -1, -1, 2, 2);
 
-vec3 terrain_point(vec3 position, int power)
+// The slope in xyz and the value in w. Low quality saves half the work with a plane that leans.
+vec4 terrain_noise(vec3 position, int power)
 {
-    return TERRAIN_TURN * tarn_wrap(position, 1 << power + 8) * exp2(-float(power)) + 17.3 * float(power);
+    vec3 point = TERRAIN_TURN * tarn_wrap(position, 1 << power + 8) * exp2(-float(power)) + 17.3 * float(power);
+#if TARN_QUALITY == 0
+    vec4 noise = vec4(tarn_noise_slope(point.xz, power), 0.0).xwyz;
+#else
+    vec4 noise = tarn_noise_slope(point);
+#endif
+    return vec4(noise.xyz * TERRAIN_TURN / 3.0, noise.w);
 }
 
 // The first and the last octave fade as the window of `count` slides.
@@ -52,8 +59,8 @@ terrain_detail terrain_find_detail(vec3 position, float footprint, float spacing
             break;
         }
         float weight = terrain_weight(octave, TERRAIN_OCTAVES, finest);
-        vec4 noise = tarn_noise_slope(terrain_point(position, power));
-        vec3 slope = noise.xyz * TERRAIN_TURN * (weight * terrain_bump(power, spacing) / 3.0);
+        vec4 noise = terrain_noise(position, power);
+        vec3 slope = noise.xyz * weight * terrain_bump(power, spacing);
         float large = smoothstep(-1.0, 7.0, float(power));
         float fine = 1.0 / (1.0 + 0.45 * (float(octave + 1) - fract(finest)));
         detail.rolling += slope * (1.0 - 0.6 * large);

@@ -228,7 +228,7 @@ static void chunks_are_balanced_across_edges_and_corners_even_while_they_load(vo
         check(ground_stream(land, &view, &(budget){0}, &the.error));
         chunks_publish(land->chunks, &uniforms);
         check_balance(land);
-    } while (ground_missing(land, 0) > 0);
+    } while (ground_missing(land, false) > 0);
     assert_int_equal(level_at(land, 0, -1), 0);
     assert_true(level_at(land, 11, 11) > 1);
     values_free(&uniforms);
