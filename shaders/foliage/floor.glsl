@@ -4,7 +4,7 @@ uniform sampler2DArray self_cover_map;
 uniform float self_range;
 
 const vec3 self_LITTER = vec3(0.042, 0.042, 0.018);
-const vec3 self_CROWNS = vec3(0.022, 0.042, 0.016);
+const vec3 self_CROWNS = vec3(0.032, 0.056, 0.017);
 
 void self_surface(inout tarn_surface surface)
 {

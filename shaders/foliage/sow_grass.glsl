@@ -48,7 +48,7 @@ bool in_view(vec3 point, float radius)
     return inside >= 0.0 || self_culling == 0;
 }
 
-// The indices are plain variables, since NVIDIA's compiler has failed on choices within them.
+// Keep ?: out of the atomics' arguments: NVIDIA's compiler gave up on a form of this that had it.
 void queue(blade made, bool curved)
 {
     int command = curved ? 0 : 1;
@@ -107,7 +107,8 @@ void main()
     }
     vec3 root = vec3(place.x, tarn_ground_height(place), place.y);
     float away = length(root);
-    if (away >= last_seen || !in_view(root, 2.4 * self_grass_height + 0.002 * away)) {
+    bool seen = in_view(root, 2.4 * self_grass_height + 0.002 * away);
+    if (away >= last_seen || !seen) {
         return;
     }
     tarn_pages pages = tarn_pages_at(place);

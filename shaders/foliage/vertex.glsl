@@ -37,6 +37,7 @@ layout(binding = 0) uniform sampler2DArray atlas;
 
 // Finer mipmaps keep sprays feathery, and the host's anti-aliasing blends what they add.
 const float MIPMAP_BIAS = TARN_QUALITY > 0 ? -1.6 : -0.8;
+const float EDGE_ON = 0.55;
 
 in vec2 uv;
 in vec4 shading;
@@ -47,7 +48,10 @@ flat in vec2 roughness_leafy;
 vec4 read_material()
 {
     vec4 painted = texture(atlas, vec3(uv, tint_layer.w), MIPMAP_BIAS);
-    if (painted.a < 0.5) {
+    // A card that is seen edge on would be a streak, so it thins away. It shows as a squashed texture.
+    vec4 steps = vec4(dFdx(uv), dFdy(uv));
+    float squareness = 2.0 * abs(steps.x * steps.w - steps.y * steps.z) / (dot(steps, steps) + 1e-20);
+    if (painted.a * mix(1.0, min(squareness / EDGE_ON, 1.0), roughness_leafy.y) < 0.5) {
         discard;
     }
     return vec4(foliage_adjust(painted.rgb, tint_layer.rgb), foliage_roughness(painted.rgb, roughness_leafy.x));
