@@ -38,6 +38,10 @@ foreach(script IN LISTS scripts)
   set_tests_properties(${test} PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 900)
 endforeach()
 
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/examples")
+add_subdirectory(../sdk/examples examples)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/plugins")
+
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(folder IN LISTS folders)
   get_filename_component(folder "${folder}" DIRECTORY)

@@ -21,15 +21,36 @@ function(tarn_add_kernels target)
   endforeach()
 endfunction()
 
+# tarn_add_shaders(TARGET FILE.glsl...) links each into TARGET's folder, where Tarn looks for it. They are
+# links and not copies so that the viewer sees an edit with no rebuild.
+function(tarn_add_shaders target)
+  get_target_property(folder ${target} LIBRARY_OUTPUT_DIRECTORY)
+  if(NOT folder)
+    set(folder "${CMAKE_CURRENT_BINARY_DIR}")
+  endif()
+  foreach(shader IN LISTS ARGN)
+    get_filename_component(path "${shader}" REALPATH)
+    get_filename_component(name "${shader}" NAME)
+    get_filename_component(present "${folder}/${name}" REALPATH)
+    if(NOT present STREQUAL path)
+      file(MAKE_DIRECTORY "${folder}")
+      file(CREATE_LINK "${path}" "${folder}/${name}" SYMBOLIC COPY_ON_ERROR)
+    endif()
+  endforeach()
+endfunction()
+
 # tarn_add_plugin(NAME SOURCE...) makes the target NAME, which builds NAME.so. Sources that end in
-# .kernel are kernels.
+# .kernel are kernels, and those that end in .glsl are shaders.
 function(tarn_add_plugin name)
   set(sources ${ARGN})
   set(kernels ${ARGN})
-  list(FILTER sources EXCLUDE REGEX "\\.kernel$")
+  set(shaders ${ARGN})
+  list(FILTER sources EXCLUDE REGEX "\\.(kernel|glsl)$")
   list(FILTER kernels INCLUDE REGEX "\\.kernel$")
+  list(FILTER shaders INCLUDE REGEX "\\.glsl$")
   add_library(${name} MODULE ${sources})
   target_link_libraries(${name} PRIVATE Tarn::sdk)
   set_target_properties(${name} PROPERTIES PREFIX "" C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden)
   tarn_add_kernels(${name} ${kernels})
+  tarn_add_shaders(${name} ${shaders})
 endfunction()
