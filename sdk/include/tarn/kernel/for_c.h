@@ -85,7 +85,7 @@ TARN_FN void tarn_put_bits(tarn_cell cell, int plane, uint bits)
  * with a kernel ends with it too. */
 TARN_FN float tarn_settle(float value)
 {
-    return __builtin_fabsf(value) < 0x1p-60F ? 0.0F : value;
+    return __builtin_fabsf(value) < 8.673617379884035e-19F ? 0.0F : value;
 }
 
 /* Writes this cell. */

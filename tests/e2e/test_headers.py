@@ -1,0 +1,54 @@
+"""The public headers compile as C99 and as C++, with gcc and clang, each alone and all together."""
+
+import shutil
+
+from outside import CAN_DRAW, OutsideTest, needs_plain_build
+from support import BUILD, SOURCE
+
+FOLDERS = [SOURCE / "sdk" / "include", SOURCE / "host" / "include"]
+HEADERS = [path.name for folder in FOLDERS for path in sorted(folder.glob("tarn/*.h"))]
+OPTIONS = ["-Wall", "-Wextra", "-Wconversion", "-Wshadow", "-Werror", *(f"-I{folder}" for folder in FOLDERS)]
+OPTIONS += ["-isystem", BUILD / "sdk" / "gl" / "glad" / "include"]
+LANGUAGES = {"gcc": "c99", "clang": "c99", "g++": "c++11", "clang++": "c++11"}
+
+
+@needs_plain_build
+class Headers(OutsideTest):
+    def compilers(self):
+        present = [name for name in LANGUAGES if shutil.which(name)]
+        self.assertTrue(present)
+        return present
+
+    def test_each_alone_and_all_together(self):
+        lines = [f"#include <tarn/{name}>\n" for name in HEADERS if CAN_DRAW or name != "gl.h"]
+        self.assertGreater(len(lines), 15)
+        texts = [*lines, "".join(lines), "".join(reversed(lines))]
+        for compiler in self.compilers():
+            with self.subTest(compiler):
+                suffix = "cpp" if "++" in compiler else "c"
+                files = [self.config(text, f"{number}.{suffix}") for number, text in enumerate(texts)]
+                self.run_tool(
+                    compiler, f"-std={LANGUAGES[compiler]}", "-Wpedantic", "-fsyntax-only", *OPTIONS, *files
+                )
+
+    def test_the_examples_are_c99(self):
+        sources = [SOURCE / "sdk" / "examples" / name / f"{name}.c" for name in ("dunes", "facets", "survey")]
+        for compiler in [name for name in self.compilers() if "++" not in name]:
+            with self.subTest(compiler):
+                self.run_tool(compiler, "-std=c99", "-Wpedantic", "-fsyntax-only", *OPTIONS, *sources)
+
+    def test_a_plugin_can_be_written_in_cpp(self):
+        nodes = {"land": {"use": "tilted", "rise": 0.5}}
+        export = [{"use": "tilted.count", "in": "land"}]
+        for compiler in [name for name in self.compilers() if "++" in name]:
+            with self.subTest(compiler):
+                source = SOURCE / "tests" / "plugins" / "tilted.cpp"
+                options = ["-std=c++20", "-Wpedantic", *OPTIONS, "-Wno-missing-field-initializers"]
+                self.run_tool(
+                    compiler, *options, "-shared", "-fPIC", "-fvisibility=hidden", source, "-o", "tilted.so"
+                )
+                self.assertEqual(self.field(nodes, "--plugins", ".")[3, 10], 5)
+                out = self.export(
+                    {"world": {"size": [7, 5]}, "nodes": nodes, "export": export}, "--plugins", "."
+                )
+                self.assertEqual((out / "count.txt").read_text(), "35")
