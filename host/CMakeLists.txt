@@ -11,7 +11,8 @@ target_include_directories(tarn_library
   PRIVATE .)
 target_compile_definitions(tarn_library PRIVATE TARN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tarn_library
-  PUBLIC Tarn::sdk
+  PUBLIC $<BUILD_INTERFACE:Tarn::sdk>
+  INTERFACE $<INSTALL_INTERFACE:$<LINK_ONLY:Tarn::sdk>> # a game keeps its own floating-point options
   PRIVATE PkgConfig::core_libraries Threads::Threads ${CMAKE_DL_LIBS})
 
 set(parts cli)

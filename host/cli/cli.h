@@ -50,6 +50,7 @@ int command_view(cli_options *options);
 int command_render(cli_options *options);
 int command_explain(cli_options *options);
 int command_nodes(cli_options *options);
+int command_plugin_new(cli_options *options);
 int command_plugin_check(cli_options *options);
 
 /* options.c. Reads the words that follow a command; EXIT_DONE, or an error has been printed. */

@@ -14,6 +14,8 @@ static const cli_command COMMANDS[] = {
      command_explain},
     {"nodes", FOR_NODES, "[TYPE]", "[--json | --schema]",
      "List the node types, or one's ports and parameters", command_nodes},
+    {"plugin new", FOR_PLUGIN_NEW, "NAME", "--kind KIND", "Make ./NAME/, a CMake project that builds NAME.so",
+     command_plugin_new},
     {"plugin check", FOR_PLUGIN_CHECK, "FILE.so", "", "Test a plugin against the SDK's contract",
      command_plugin_check},
     {0},

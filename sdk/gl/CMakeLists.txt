@@ -21,5 +21,9 @@ add_library(tarn_gl STATIC "${generated}/src/gl.c" "${generated}/include/glad/gl
 add_library(Tarn::gl ALIAS tarn_gl)
 set_target_properties(tarn_gl PROPERTIES EXPORT_NAME gl)
 target_compile_options(tarn_gl PRIVATE -w -O1)
-target_include_directories(tarn_gl SYSTEM PUBLIC $<BUILD_INTERFACE:${generated}/include>)
+target_include_directories(tarn_gl SYSTEM PUBLIC
+  $<BUILD_INTERFACE:${generated}/include> $<INSTALL_INTERFACE:include/tarn/loader>)
 target_link_libraries(tarn_gl PUBLIC Tarn::sdk)
+
+# In a folder of its own, so that it cannot meet another program's glad or the system's KHR.
+install(DIRECTORY "${generated}/include/" DESTINATION include/tarn/loader)

@@ -1,0 +1,149 @@
+"""An installed tree works after it has been moved, and so do the Debian package and lesser builds."""
+
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+from outside import CAN_DRAW, OutsideTest, needs_gl, needs_plain_build
+from support import BUILD, SOURCE
+
+SMALL = ("--set", "world.size=33")
+
+
+def files_below(folder, pattern="*"):
+    return sorted(path.relative_to(folder) for path in folder.rglob(pattern) if path.is_file())
+
+
+@needs_plain_build
+class MovedTree(OutsideTest):
+    @classmethod
+    def setUpClass(cls):
+        scratch = tempfile.TemporaryDirectory()
+        cls.addClassCleanup(scratch.cleanup)
+        first = Path(scratch.name).resolve() / "first"
+        subprocess.run(["cmake", "--install", BUILD, "--prefix", first], check=True, capture_output=True)
+        cls.prefix = first.rename(first.with_name("moved"))
+        cls.installed = cls.prefix / "bin" / "tarn"
+        cls.share = cls.prefix / "share" / "tarn"
+
+    def test_it_has_every_module_and_nothing_leads_back_to_the_checkout(self):
+        self.assertEqual(files_below(self.prefix / "lib", "*.so"), files_below(BUILD / "lib", "*.so"))
+        for path in self.prefix.rglob("*"):
+            self.assertTrue(path.resolve().is_relative_to(self.prefix), path)
+            if path.suffix in (".cmake", ".pc"):
+                for folder in (SOURCE, BUILD, self.prefix.parent):
+                    self.assertNotIn(str(folder), path.read_text(), path)
+        loaded = self.run_tool("ldd", self.installed, *(self.prefix / "lib" / "tarn").glob("*.so"))
+        for found in re.findall(r"libtarn\S* => (\S+)", loaded):
+            self.assertTrue(Path(found).resolve().is_relative_to(self.prefix), found)
+
+    def test_it_exports_what_the_build_tree_does(self):
+        self.run_tool(self.installed, "export", self.share / "configs" / "refine.yaml", "-o", "moved", *SMALL)
+        self.tarn("export", SOURCE / "configs" / "refine.yaml", "-o", "built", *SMALL)
+        for name in ("height.png", "terrain.glb"):
+            self.assertEqual(
+                (self.folder / "moved" / name).read_bytes(), (self.folder / "built" / name).read_bytes()
+            )
+
+    @needs_gl
+    def test_a_new_renderer_builds_and_draws(self):
+        self.run_tool(self.installed, "plugin", "new", "torch", "--kind", "renderer")
+        self.run_tool("make", "-C", "torch")
+        self.assertIn(
+            "torch: passed", self.run_tool(self.installed, "plugin", "check", "torch/build/torch.so")
+        )
+
+    def test_the_examples_build_with_cmake(self):
+        self.run_tool("cmake", "-S", self.share / "examples", "-B", "build")
+        self.assertIn(f"Tarn_DIR:PATH={self.prefix}/", (self.folder / "build" / "CMakeCache.txt").read_text())
+        self.run_tool("cmake", "--build", "build", "--target", "beach", "embed")
+        self.assertIn("8192 triangles", self.run_tool("build/embed"))
+        self.assertIn("beach: passed", self.run_tool(self.installed, "plugin", "check", "build/beach.so"))
+
+    def test_the_examples_build_with_pkg_config(self):
+        def build(name, module, *more):
+            flags = self.run_tool(
+                "pkg-config", "--cflags", "--libs", module, PKG_CONFIG_PATH=self.prefix / "lib/pkgconfig"
+            )
+            self.run_tool("cc", self.share / "examples" / name / f"{name}.c", *flags.split(), *more)
+
+        build("embed", "tarn", "-o", "embed", f"-Wl,-rpath,{self.prefix}/lib")
+        self.assertIn("8192 triangles", self.run_tool("./embed"))
+        build("dunes", "tarn-sdk", "-shared", "-o", "dunes.so")
+        self.assertIn("dunes: passed", self.run_tool(self.installed, "plugin", "check", "dunes.so"))
+        if CAN_DRAW:
+            build("lantern", "tarn-gl", "-shared", "-Wl,--no-undefined", "-o", "lantern.so")
+
+    def test_the_man_page_has_every_command_and_option(self):
+        page = (self.prefix / "share/man/man1/tarn.1").read_text().replace("\\-", "-")
+        usage = self.tarn("--help").stdout
+        words = re.findall(r"^  (?:tarn )?(plugin \w+|[-\w]+)", usage, re.MULTILINE)
+        self.assertGreater(len(words), 30)
+        for word in words:
+            self.assertRegex(page, rf"(?m)^\.B.* \"?{word}\b")
+
+    def test_bash_completes_commands_options_types_and_files(self):
+        def complete(*words):
+            script = 'source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _tarn; echo "${COMPREPLY[*]}"'
+            source = self.prefix / "share/bash-completion/completions/tarn"
+            return self.run_tool("bash", "-c", script, source, self.installed, *words).split()
+
+        self.config("", "hills.yaml")
+        self.config("", "hills.txt")
+        self.assertEqual(complete("exp"), ["export", "explain"])
+        self.assertEqual(complete("export", "h"), ["hills.yaml"])
+        self.assertEqual(complete("export", "hills.yaml", "--win"), ["--window"])
+        self.assertEqual(complete("nodes", "per"), ["perlin"])
+        self.assertEqual(complete("plugin", "new", "mine", "--kind", "f"), ["filter"])
+
+
+@needs_plain_build
+@unittest.skipUnless(shutil.which("dpkg-shlibdeps") and shutil.which("file"), "needs dpkg-dev and file")
+class DebianPackage(OutsideTest):
+    def test_it_names_its_dependencies_and_runs(self):
+        self.run_tool("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", ".")
+        (package,) = self.folder.glob("tarn_*.deb")
+        depends = self.run_tool("dpkg-deb", "--field", package, "Depends")
+        for library in ("libc6", "libyaml", "libjansson", "libxxhash", "libpng"):
+            self.assertIn(library, depends)
+        self.assertNotIn("tarn", depends)
+        self.run_tool("dpkg-deb", "--extract", package, "root")
+        self.run_tool("root/usr/bin/tarn", "export", "root/usr/share/tarn/configs/noise-lab.yaml", *SMALL)
+
+
+@needs_plain_build
+class LesserBuilds(OutsideTest):
+    def configure_without(self, modules, *options):
+        """Configure Tarn with those pkg-config modules hidden, and return what CMake says and its targets."""
+        visible = self.folder / "modules"
+        visible.mkdir()
+        folders = self.run_tool("pkg-config", "--variable", "pc_path", "pkg-config").strip().split(":")
+        for folder in filter(None, os.environ.get("PKG_CONFIG_PATH", "").split(":") + folders):
+            for path in Path(folder).glob("*.pc"):
+                if path.stem not in modules and not (visible / path.name).exists():
+                    (visible / path.name).symlink_to(path)
+        options = ["-DTARN_TESTS=OFF", "-DPKG_CONFIG_USE_CMAKE_PREFIX_PATH=OFF", *options]
+        said = self.run_tool(
+            "cmake", "-S", SOURCE, "-B", "build", *options, PKG_CONFIG_LIBDIR=visible, PKG_CONFIG_PATH=""
+        )
+        return said, (self.folder / "build" / "CMakeFiles" / "TargetDirectories.txt").read_text()
+
+    def test_optional_libraries_and_gl_can_be_left_out(self):
+        hidden = ("gdal", "assimp", "glfw3", "egl", "stb", "imgui", "cglm")
+        said, targets = self.configure_without(hidden, "-DTARN_GL=OFF", "-DOPENEXR_CORE_LIBRARY=")
+        for package in ("libgdal-dev", "libassimp-dev", "libopenexr-dev"):
+            self.assertIn(package, said)
+        self.assertIn("/heightmap.dir", targets)
+        for target in ("dem", "gis", "model", "terrain", "tarn_gl", "tarn_render"):
+            self.assertNotIn(f"/{target}.dir", targets)
+
+    @needs_gl
+    def test_without_glfw_only_the_viewer_is_left_out(self):
+        said, targets = self.configure_without(("glfw3",))
+        self.assertRegex(said, "viewer is left out.*libglfw3-dev")
+        self.assertIn("/tarn_render.dir", targets)
+        self.assertNotIn("/tarn_viewer.dir", targets)
