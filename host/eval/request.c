@@ -179,15 +179,13 @@ void request_plan(void *owner)
 {
     tarn_request *request = owner;
     tarn_error error;
-    if (load_built(request)) {
-        request_finish(request);
-    } else if (make_plan(request, &error) != TARN_OK) {
+    if (!load_built(request) && make_plan(request, &error) != TARN_OK) {
         request_fail(request, &error);
-        request_finish(request);
-    } else if (!request->tasks.leader_count) {
-        request_finish(request);
-    } else {
+    }
+    if (request->status == TARN_OK && request->tasks.leader_count) {
         scheduler_reserve(request->host->scheduler, request);
+    } else {
+        request_finish(request);
     }
 }
 
