@@ -69,7 +69,29 @@ static void run_node(void *user)
     tarn_request_release(request);
 }
 
-double bench_node(const char *config, const char *node, tarn_region region, int runs)
+static tarn_status fill_block(const tarn_call *call, void *user)
+{
+    const node_run *run = user;
+    const tarn_field *inputs[1] = {NULL};
+    const tarn_field *outputs[TARN_MAX_OUTPUTS] = {NULL};
+    outputs[run->want.output.port] = tarn_scratch_field(call, run->want.region, 1);
+    require(call->input_count <= 1 && outputs[run->want.output.port],
+            "bench_kernel takes a generator with no inputs");
+    tarn_block block = {
+        .size = sizeof block, .region = run->want.region, .inputs = inputs, .outputs = outputs};
+    return tarn_graph_node(run->graph, run->want.output.node)->type->block(call, &block);
+}
+
+static void run_kernel(void *user)
+{
+    node_run *run = user;
+    tarn_error error;
+    require(tarn_graph_invoke(run->graph, run->want.output.node, fill_block, run, &error) == TARN_OK,
+            error.message);
+}
+
+static double time_config(const char *config, const char *node, tarn_region region, int runs,
+                          void (*body)(void *user))
 {
     tarn_error error;
     const char *plugin_dirs[] = {BENCH_BUILD "/lib/tarn/plugins", NULL};
@@ -81,10 +103,20 @@ double bench_node(const char *config, const char *node, tarn_region region, int 
     node_run run = {.graph = tarn_graph_load(host, &load, &error), .want.region = region};
     require(run.graph && tarn_graph_find(run.graph, node, &run.want.output, &error) == TARN_OK,
             error.message);
-    double seconds = bench_best(runs, run_node, &run);
+    double seconds = bench_best(runs, body, &run);
     tarn_graph_release(run.graph);
     tarn_host_destroy(host);
     return seconds / (double)tarn_region_samples(region);
+}
+
+double bench_node(const char *config, const char *node, tarn_region region, int runs)
+{
+    return time_config(config, node, region, runs, run_node);
+}
+
+double bench_kernel(const char *config, const char *node, tarn_region region, int runs)
+{
+    return time_config(config, node, region, runs, run_kernel);
 }
 
 double bench_command(const char *const *arguments)

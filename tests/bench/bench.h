@@ -18,6 +18,9 @@ double bench_stb_fbm(void);
  * one thread with no cache. TARN_BENCH_SIMD in the environment picks an instruction set. */
 double bench_node(const char *config, const char *node, tarn_region region, int runs);
 
+/* The same for only the `block` callback of a generator with no inputs, on the calling thread. */
+double bench_kernel(const char *config, const char *node, tarn_region region, int runs);
+
 /* Runs the tarn command with arguments that end with NULL, and gives its user CPU seconds. */
 double bench_command(const char *const *arguments);
 

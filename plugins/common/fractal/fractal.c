@@ -10,6 +10,8 @@
 _Static_assert(sizeof(noise_octave) == OCTAVE_WORDS * sizeof(uint), "the GPU reads octaves by the word");
 
 enum { OUTPUT_HEIGHT, OUTPUT_DX, OUTPUT_DY };
+/* A central difference takes a shift, the moved places and the heights on two sides. */
+enum { DIFFERENCE_PLANES = 2 + TARN_PLACE_CHANNELS + 2 };
 enum { FRACTION_BITS = 44, LONGEST_PERIOD = 1 << 30 };
 
 /* The height of an equilateral triangle with sides of 1. */
@@ -61,7 +63,8 @@ static lattice_axis make_axis(double step, uint period, double group, uint64_t s
     uint64_t fixed = 2 * (uint64_t)(ldexp(step, FRACTION_BITS - 1) + 0.5);
     if (coarser && !period && (float)step == 2 * coarser->step) {
         /* Exactly twice the step lets scattered places double their last position, rather than multiply. */
-        fixed = 2 * lattice_step(*coarser);
+        fixed = 2 * ((uint64_t)coarser->high << 32U | coarser->low);
+        axis.doubled = 1;
     }
     uint64_t bias = period ? 0 : fixed * LATTICE_BIAS;
     axis.high = (uint)(fixed >> 32U);
@@ -147,6 +150,7 @@ tarn_status fractal_prepare(const tarn_call *call, tarn_setup *setup, fractal_ba
     }
     lay_out_octaves(call, noise, basis);
     setup->state = noise;
+    setup->scratch_planes = weathered ? DIFFERENCE_PLANES : 0;
     setup->animated = params->speed != 0;
     return TARN_OK;
 }

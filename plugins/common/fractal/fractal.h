@@ -45,11 +45,6 @@ extern const tarn_port fractal_outputs[];
                 .help = "Repeat seamlessly after this distance, rounded to whole cells; 0 never repeats")
 /* clang-format on */
 
-static inline uint64_t lattice_step(lattice_axis axis)
-{
-    return (uint64_t)axis.high << 32U | axis.low;
-}
-
 /* One pass over width x height samples. */
 typedef struct fractal_job {
     fractal_args args;

@@ -19,7 +19,11 @@ TARN_INLINE void locate_samples(along_table *table, lattice_axis axis, float wei
     EACH_LANE
     for (int i = 0; i < LANES; i++) {
         noise_along along = lattice_at_sample(axis, multiplier, indices[i]);
-        store_along(table, i, noise_terms(along, weight, axis.slope), slopes);
+        TARN_UNROLL
+        for (int k = 0; k < NOISE_COLUMNS; k++) {
+            table->key[k][i] = along.key[k];
+        }
+        store_terms(table, i, noise_terms(along, weight, axis.slope), slopes);
     }
 }
 
@@ -127,6 +131,14 @@ TARN_INLINE void fill_grid_tile(tile *work)
     }
 }
 
+/* GCC would turn the short fills into string instructions, which are slow to start. */
+#ifndef __clang__
+#pragma GCC push_options
+#pragma GCC optimize("no-tree-loop-distribute-patterns", "fp-contract=off", "no-trapping-math")
+#endif
 TARN_FOR_EACH_SIMD(fill_grid_tile, (tile * work), (work));
+#ifndef __clang__
+#pragma GCC pop_options
+#endif
 
 #endif

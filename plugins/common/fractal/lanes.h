@@ -1,14 +1,13 @@
-/* The tables and sums with which the CPU works through a noise, LANES samples at a time. Every inner
- * loop has that fixed length, so it vectorises with no remainder. */
+/* The tables and sums with which the CPU works through a noise, a lane to a sample. Every inner
+ * loop has a fixed length, so it vectorises with no remainder. */
 #ifndef FRACTAL_LANES_H
 #define FRACTAL_LANES_H
 
 #include "fractal.h"
 
-/* A grid's tile is LANES x LANES. Scattered places come in patches if they can, since those lie closer
- * together than a row does. */
-enum { LANES = 64 };
-enum { PATCH_WIDTH = 16, PATCH_HEIGHT = LANES / PATCH_WIDTH };
+/* A grid's tile is LANES x LANES. Scattered places come LANES at a time, as a patch of several rows if
+ * they can, since those lie closer together than one long row does. */
+enum { LANES = 64, PATCH_WIDTH = 16, PATCH_HEIGHT = LANES / PATCH_WIDTH };
 
 #ifndef NOISE_VARIETIES
 #define NOISE_VARIETIES 1
@@ -19,6 +18,7 @@ enum { PATCH_WIDTH = 16, PATCH_HEIGHT = LANES / PATCH_WIDTH };
 
 /* Runs a statement for each lane `i`. Unrolled, the vectors' long chains of operations overlap; but that
  * is slow to compile, so it is kept for the common cases. */
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define FOR_LANES(i, unrolled, statement)                                                                    \
     if (unrolled) {                                                                                          \
         TARN_INDEPENDENT _Pragma("GCC unroll 4") for (int i = 0; (i) < LANES; (i)++)                         \
@@ -31,11 +31,13 @@ enum { PATCH_WIDTH = 16, PATCH_HEIGHT = LANES / PATCH_WIDTH };
             statement;                                                                                       \
         }                                                                                                    \
     }
+/* NOLINTEND(bugprone-macro-parentheses) */
 
+/* Whether a noise's lines are short enough to stay in registers. */
 #define NOISE_IS_LIGHT (NOISE_WORDS <= 4)
 
 typedef struct along_table {
-    _Alignas(64) uint key[NOISE_COLUMNS][LANES];
+    _Alignas(64) uint key[NOISE_COLUMNS][LANES]; /* a patch keeps only the cell, in key[0] */
     float fraction[LANES];
     float term[NOISE_TERMS][LANES];
 } along_table;
@@ -64,12 +66,8 @@ TARN_INLINE bool has_slopes(int form)
     return form >= FORM_WEATHERED;
 }
 
-TARN_INLINE void store_along(along_table *table, int i, noise_along along, bool slopes)
+TARN_INLINE void store_terms(along_table *table, int i, noise_along along, bool slopes)
 {
-    TARN_UNROLL
-    for (int k = 0; k < NOISE_COLUMNS; k++) {
-        table->key[k][i] = along.key[k];
-    }
     table->fraction[i] = along.fraction;
     TARN_UNROLL
     for (int k = 0; k < NOISE_TERMS; k++) {
@@ -82,6 +80,7 @@ TARN_INLINE void store_along(along_table *table, int i, noise_along along, bool 
 TARN_INLINE noise_along load_along(const along_table *table, ptrdiff_t i)
 {
     noise_along along;
+    along.cell = 0;
     TARN_UNROLL
     for (int k = 0; k < NOISE_COLUMNS; k++) {
         along.key[k] = table->key[k][i];

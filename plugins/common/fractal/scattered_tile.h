@@ -7,8 +7,7 @@
 typedef struct lane_places {
     _Alignas(64) uint index[LANES];
     float part[LANES];
-    uint high[LANES], low[LANES]; /* each index times `step` */
-    uint64_t step;
+    uint high[LANES], low[LANES]; /* of each lattice_steps */
 } lane_places;
 
 TARN_INLINE void gather_channel(const tile *work, int channel, void *lanes)
@@ -34,33 +33,35 @@ TARN_INLINE void gather_places(const tile *work, int channel, lane_places *place
     index_lanes(&work->job->args, places->index);
 }
 
-TARN_INLINE void walk_places(lane_places *places, lattice_axis axis, bool first)
+TARN_INLINE void walk_places(lane_places *places, lattice_axis axis)
 {
-    if (!first && lattice_step(axis) == 2 * places->step) {
-        for (int i = 0; i < LANES; i++) {
-            places->high[i] = places->high[i] << 1U | places->low[i] >> 31U;
-            places->low[i] <<= 1U;
-        }
-    } else {
-        for (int i = 0; i < LANES; i++) {
-            lattice_steps steps = lattice_walk(axis, places->index[i]);
-            places->high[i] = steps.high;
-            places->low[i] = steps.low;
-        }
+    if (axis.doubled) {
+        return;
     }
-    places->step = lattice_step(axis);
+    EACH_LANE
+    for (int i = 0; i < LANES; i++) {
+        lattice_steps steps = lattice_walk_to_place(axis, places->index[i], places->part[i]);
+        places->high[i] = steps.high;
+        places->low[i] = steps.low;
+    }
 }
 
-TARN_INLINE noise_along locate_place(lattice_axis axis, float weight, uint multiplier,
-                                     const lane_places *places, int i)
+/* Leaves the steps doubled, which is what the next octave most often needs. */
+TARN_INLINE void locate_place(along_table *table, lattice_axis axis, float weight, lane_places *places, int i,
+                              bool slopes)
 {
     lattice_steps steps = {places->high[i], places->low[i]};
-    return noise_terms(lattice_at_place(axis, multiplier, steps, places->part[i]), weight, axis.slope);
+    noise_along along = lattice_locate(axis, 0, steps);
+    table->key[0][i] = along.cell;
+    store_terms(table, i, noise_terms(along, weight, axis.slope), slopes);
+    steps = lattice_double(steps);
+    places->high[i] = steps.high;
+    places->low[i] = steps.low;
 }
 
-TARN_INLINE void locate_places(along_table *table, lattice_axis axis, float weight, uint multiplier,
-                               const lane_places *places, bool slopes){
-    FOR_LANES(i, !slopes, store_along(table, i, locate_place(axis, weight, multiplier, places, i), slopes))}
+TARN_INLINE void locate_places(along_table *table, lattice_axis axis, float weight, lane_places *places,
+                               bool slopes){
+    FOR_LANES(i, !slopes, locate_place(table, axis, weight, places, i, slopes))}
 
 TARN_INLINE bool in_one_cell(const tile *work)
 {
@@ -78,10 +79,12 @@ TARN_INLINE noise_value sample_place(const tile *work, int i, int keyed, noise_o
 {
     noise_along column = load_along(&work->columns, i);
     noise_along row = load_along(&work->octave_rows[0], i);
+    noise_along column_keys = lattice_along(octave.x, LATTICE_X_KEY, work->columns.key[0][keyed], 0);
+    noise_along row_keys = lattice_along(octave.y, LATTICE_Y_KEY, work->octave_rows[0].key[0][keyed], 0);
     TARN_UNROLL
     for (int j = 0; j < NOISE_COLUMNS; j++) {
-        column.key[j] = work->columns.key[j][keyed];
-        row.key[j] = work->octave_rows[0].key[j][keyed];
+        column.key[j] = column_keys.key[j];
+        row.key[j] = row_keys.key[j];
     }
     noise_lines lines = fractal_lines(column, row, octave, variety);
     return noise_sample(lines.row, row, octave, form, variety);
@@ -100,6 +103,21 @@ TARN_INLINE void add_scattered(tile *work, int form, int variety)
     }
 }
 
+/* A patch reads and writes more rows at once than a CPU follows by itself. */
+TARN_INLINE void prefetch_patch(const tile *work)
+{
+    enum { AHEAD = 2 * PATCH_WIDTH };
+    if (work->height != PATCH_HEIGHT || work->left + AHEAD >= work->job->width) {
+        return;
+    }
+    for (int y = 0; y < PATCH_HEIGHT; y++) {
+        __builtin_prefetch(tile_row(work, PLANE_HEIGHT, y) + AHEAD);
+        for (int channel = 0; channel < TARN_PLACE_CHANNELS; channel++) {
+            __builtin_prefetch(tile_row(work, PLANE_PLACES + channel, y) + AHEAD);
+        }
+    }
+}
+
 TARN_INLINE void fill_scattered_tile(tile *work)
 {
     const fractal_args *args = &work->job->args;
@@ -107,18 +125,19 @@ TARN_INLINE void fill_scattered_tile(tile *work)
     lane_places y;
     gather_places(work, TARN_PLACE_X, &x);
     gather_places(work, TARN_PLACE_Y, &y);
+    prefetch_patch(work);
     clear_sums(&work->sums[0], args->form);
     for (int k = 0; k < args->octaves; k++) {
         const noise_octave *octave = &work->job->octaves[k];
         work->octave = octave;
-        walk_places(&x, octave->x, k == 0);
-        walk_places(&y, octave->y, k == 0);
+        walk_places(&x, octave->x);
+        walk_places(&y, octave->y);
         if (has_slopes(args->form)) {
-            locate_places(&work->columns, octave->x, octave->weight, LATTICE_X_KEY, &x, true);
-            locate_places(&work->octave_rows[0], octave->y, octave->weight, LATTICE_Y_KEY, &y, true);
+            locate_places(&work->columns, octave->x, octave->weight, &x, true);
+            locate_places(&work->octave_rows[0], octave->y, octave->weight, &y, true);
         } else {
-            locate_places(&work->columns, octave->x, octave->weight, LATTICE_X_KEY, &x, false);
-            locate_places(&work->octave_rows[0], octave->y, octave->weight, LATTICE_Y_KEY, &y, false);
+            locate_places(&work->columns, octave->x, octave->weight, &x, false);
+            locate_places(&work->octave_rows[0], octave->y, octave->weight, &y, false);
         }
         work->together = NOISE_IS_LIGHT && (k == 0 || work->together) && in_one_cell(work);
         CALL_SPECIALISED(add_scattered, work)
@@ -136,6 +155,7 @@ TARN_INLINE void fill_scattered_tile(tile *work)
 #ifndef __clang__
 #pragma GCC push_options
 #pragma GCC optimize("schedule-insns", "sched-pressure", "fp-contract=off", "no-trapping-math")
+#pragma GCC optimize("no-tree-loop-distribute-patterns")
 #endif
 TARN_FOR_EACH_SIMD(fill_scattered_tile, (tile * work), (work));
 #ifndef __clang__
