@@ -9,8 +9,9 @@
 #include "eval/request.h"
 #include "eval/store.h"
 
-/* Point nodes are usually faster to run again than to keep. Past these nanoseconds a sample they are not. */
-enum { WORTH_MEMORY = 20, WORTH_DISK = 60 };
+/* Point nodes are usually faster to run again than to keep. Past these nanoseconds a sample
+ * of each output they are not. */
+enum { WORTH_DISK = 12, WORTH_MEMORY = 20 };
 
 static result *load_patch(const task *gather, const patch *piece)
 {
@@ -155,7 +156,8 @@ void task_cache_results(const task *leader, uint64_t nanoseconds)
     if (leader->kind != TASK_COMPUTE) {
         return;
     }
-    uint64_t cost = nanoseconds / tarn_region_samples(leader->region);
+    uint64_t cost =
+        nanoseconds / tarn_region_samples(leader->region) / (uint64_t)__builtin_popcount(leader->wanted);
     uint32_t for_memory = ports_for_memory(leader, cost);
     uint32_t for_disk = ports_for_disk(leader, cost);
     for (int32_t port = 0; port < info->output_count; port++) {

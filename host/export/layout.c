@@ -14,8 +14,9 @@ enum {
     MAX_BLOCKS = 1 << 22,
 };
 
-/* What a block costs whatever its size, in samples of a cheap node. */
+/* What a block costs whatever its size, and what writing costs, in samples of a cheap node. */
 static const double BLOCK_OVERHEAD = 4096;
+static const double WRITING_A_BYTE = 0.05;
 /* A smaller block that is this nearly as cheap wins, for the sake of memory and caches. */
 static const double GOOD_ENOUGH = 1.06;
 /* The program itself, its libraries and stacks. */
@@ -311,7 +312,9 @@ static tarn_status appraise(export_run *run, layout *grid, const standing_costs 
     bool fits = grid->peak_bytes <= (double)options->memory &&
                 (!on_gpu || (cost.peak_gpu_bytes <= (double)options->device->memory / 2 &&
                              cost.largest_gpu_field <= (double)options->device->largest_buffer));
-    *time = fits ? rounds * (cost.work + BLOCK_OVERHEAD) : INFINITY;
+    /* The last round's results are written with nothing left to overlap them. */
+    double last_round = mostly_gpu ? 0 : fmin(busy, (double)grid->at_once) * block_bytes(run, grid, largest);
+    *time = fits ? rounds * (cost.work + BLOCK_OVERHEAD) + last_round * WRITING_A_BYTE : INFINITY;
     return TARN_OK;
 }
 
