@@ -21,7 +21,7 @@ enum { LANES = 64, PATCH_WIDTH = 16, PATCH_HEIGHT = LANES / PATCH_WIDTH };
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define FOR_LANES(i, unrolled, statement)                                                                    \
     if (unrolled) {                                                                                          \
-        TARN_INDEPENDENT _Pragma("GCC unroll 4") for (int i = 0; (i) < LANES; (i)++)                         \
+        TARN_INDEPENDENT _Pragma("GCC unroll 8") for (int i = 0; (i) < LANES; (i)++)                         \
         {                                                                                                    \
             statement;                                                                                       \
         }                                                                                                    \
