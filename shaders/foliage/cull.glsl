@@ -96,16 +96,19 @@ void main()
         return;
     }
     plant_record plant;
-    plant.root = vec3(place.x, tarn_far > 0.0 ? tarn_ground_height(place) : stored.height - tarn_altitude, place.y);
+    plant.root =
+        vec3(place.x, tarn_far > 0.0 ? tarn_ground_height(place) : stored.height - tarn_altitude, place.y);
     plant.scale = unpackHalf2x16(stored.traits).x;
     plant.rotation = stored.rotation;
-    plant.traits = tarn_hash(stored.place + stored.rotation) & ~255u | uint(self_plant_of_species[stored.traits >> 16 & 255u]);
+    plant.traits = tarn_hash(stored.place + stored.rotation) & ~255u |
+                   uint(self_plant_of_species[stored.traits >> 16 & 255u]);
     plant.gust = float(stored.traits >> 24) / 50.0 * wind_gust(place);
 
     plant_model model = models[model_of(plant)];
     vec3 centre = plant.root + rotation_of(plant)[1] * (model.centre * plant.scale);
     float radius = model.radius * plant.scale;
-    float swing = (1.7 * self_sway + 0.4 * self_swirl + 0.2 * self_jitter) * plant.gust * wind_reach(model.height * plant.scale);
+    float swing = (1.7 * self_sway + 0.4 * self_swirl + 0.2 * self_jitter) * plant.gust *
+                  wind_reach(model.height * plant.scale);
     tarn_hook_displace(centre);
     if (!in_frustum(centre, 1.1 * radius + swing)) {
         return;

@@ -30,9 +30,11 @@ void main()
     // A sward is lit much as its ground is; the blade's own face, turned up, adds sheen as gusts bend it.
     vec3 face = normalize(cross(side, mix(control, tip - control, along)) + vec3(0.0, 1e-12, 0.0));
     face *= dot(face, point) > 0.0 ? -1.0 : 1.0;
-    normal = unpackSnorm4x8(one.ground_normal).xyz + mix(0.4, 0.9, height_curve.y) * (face + 0.3 * edge * normalize(side + 1e-9));
+    normal = unpackSnorm4x8(one.ground_normal).xyz +
+             mix(0.4, 0.9, height_curve.y) * (face + 0.3 * edge * normalize(side + 1e-9));
     vec4 colour = unpackUnorm4x8(one.colour_dryness);
-    colour_rise = vec4(colour.rgb * colour.rgb * mix(vec3(1.0), STRAW, colour.a * (0.4 + 0.6 * along)), along);
+    colour_rise =
+        vec4(colour.rgb * colour.rgb * mix(vec3(1.0), STRAW, colour.a * (0.4 + 0.6 * along)), along);
     gl_Position = tarn_project(point);
 }
 #else
@@ -42,7 +44,8 @@ in vec3 normal;
 void main()
 {
     float rise = clamp(colour_rise.w, 0.0, 1.0);
-    tarn_surface surface = tarn_plain_surface(vec3(0.0), normalize(normal), colour_rise.rgb * mix(0.4, 1.25, rise));
+    tarn_surface surface =
+        tarn_plain_surface(vec3(0.0), normalize(normal), colour_rise.rgb * mix(0.4, 1.25, rise));
     surface.roughness = 0.55;
     surface.translucency = 0.33;
     surface.sky = mix(0.5, 1.0, rise);

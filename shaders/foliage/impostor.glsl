@@ -62,7 +62,8 @@ card place_card(plant_record plant)
 {
     plant_model model = models[model_of(plant)];
     float height = model.height * plant.scale;
-    vec2 lean = wind_bend(plant.root.xz, quirks_of(plant).z) * (IMPOSTOR_LEAN * plant.gust * wind_reach(height) / height);
+    vec2 lean = wind_bend(plant.root.xz, quirks_of(plant).z) *
+                (IMPOSTOR_LEAN * plant.gust * wind_reach(height) / height);
     card seen;
     seen.rotation = rotation_of(plant);
     seen.rotation[1] = normalize(seen.rotation[1] + vec3(lean.x, 0.0, lean.y));

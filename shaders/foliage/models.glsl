@@ -54,9 +54,10 @@ mat3 rotation_of(plant_record plant)
 {
     vec4 q = normalize(unpackSnorm4x8(plant.rotation));
     vec3 twice = 2.0 * q.xyz;
-    return mat3(1.0 - twice.y * q.y - twice.z * q.z, twice.x * q.y + twice.z * q.w, twice.x * q.z - twice.y * q.w,
-                twice.x * q.y - twice.z * q.w, 1.0 - twice.x * q.x - twice.z * q.z, twice.y * q.z + twice.x * q.w,
-                twice.x * q.z + twice.y * q.w, twice.y * q.z - twice.x * q.w, 1.0 - twice.x * q.x - twice.y * q.y);
+    return mat3(
+        1.0 - twice.y * q.y - twice.z * q.z, twice.x * q.y + twice.z * q.w, twice.x * q.z - twice.y * q.w,
+        twice.x * q.y - twice.z * q.w, 1.0 - twice.x * q.x - twice.z * q.z, twice.y * q.z + twice.x * q.w,
+        twice.x * q.z + twice.y * q.w, twice.y * q.z - twice.x * q.w, 1.0 - twice.x * q.x - twice.y * q.y);
 }
 
 // A tint for foliage_adjust that sets this plant's leaves a little apart from its neighbours'.

@@ -68,7 +68,8 @@ void grow(vec3 root, vec3 ground_normal, float width, float vigour, vec4 dice)
     vec2 world = tarn_wrap(root, 4096).xz;
     float tussock = tarn_noise(world * 2.0);
     float sward = tarn_noise(world / 8.0);
-    float height = self_grass_height * vigour * mix(0.45, 1.25, dice.x * dice.x) * (1.0 + 0.45 * tussock + 0.3 * sward);
+    float height =
+        self_grass_height * vigour * mix(0.45, 1.25, dice.x * dice.x) * (1.0 + 0.45 * tussock + 0.3 * sward);
     vec2 facing = vec2(cos(TURN * dice.y), sin(TURN * dice.y));
 
     float reach = 1.5 * wind_reach(height) * wind_gust(root.xz);
@@ -97,7 +98,8 @@ void main()
     int whole_metres = max(int(spacing), 1);
     ivec2 anchor = tarn_eye_whole.xz & ~(whole_metres - 1);
     vec2 eye = (vec2(tarn_eye_whole.xz - anchor) + tarn_eye_part.xz) / spacing;
-    uvec2 cell = uvec2(anchor / whole_metres * max(self_blades_per_metre >> layer, 1) + ivec2(floor(eye)) + offset);
+    uvec2 cell =
+        uvec2(anchor / whole_metres * max(self_blades_per_metre >> layer, 1) + ivec2(floor(eye)) + offset);
     uint bits = tarn_hash(tarn_hash(cell.y + 0x9E3779B1u * uint(layer)) ^ cell.x * 0x85EBCA77u);
     vec4 lot = unpackUnorm4x8(tarn_hash(bits));
     vec2 place = (vec2(offset) - fract(eye) + lot.xy) * spacing;
@@ -118,7 +120,8 @@ void main()
         return;
     }
     float finest = 32.0 / float(self_blades_per_metre);
-    float width = BLADE_WIDTH * finest * max(1.6 * away / self_sward_reach, 1.0) * min((1.0 - away / last_seen) / 0.12, 1.0);
+    float width = BLADE_WIDTH * finest * max(1.6 * away / self_sward_reach, 1.0) *
+                  min((1.0 - away / last_seen) / 0.12, 1.0);
     float farthest = self_sward_reach * exp2(float(self_sward_layers - 1));
     float vigour = mix(0.55, 1.0, density) * (1.0 - 0.8 * smoothstep(0.4, 1.0, away / farthest));
     grow(root, normal, width, vigour, unpackUnorm4x8(tarn_hash(bits + 1u)));

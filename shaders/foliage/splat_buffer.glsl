@@ -46,7 +46,8 @@ uvec3 pack_splat(splat surface)
     uint colour = packUnorm4x8(vec4(surface.albedo_root, 0.0));
     vec3 shares = clamp(vec3(surface.openness, surface.leafy, surface.roughness), 0.0, 1.0);
     uvec3 steps = uvec3(shares * vec3(63.0, 3.0, 15.0) + 0.5);
-    return uvec3(colour & 0xFFFFu, colour >> 16 | steps.x << 8 | steps.y << 14, folded.x | folded.y << 6 | steps.z << 12);
+    return uvec3(colour & 0xFFFFu, colour >> 16 | steps.x << 8 | steps.y << 14,
+                 folded.x | folded.y << 6 | steps.z << 12);
 }
 
 splat unpack_splat(uvec3 words)
@@ -54,6 +55,7 @@ splat unpack_splat(uvec3 words)
     vec2 folded = (vec2(words.z & 63u, words.z >> 6 & 63u) - 32.0) / 31.0;
     vec3 normal = vec3(folded.x, 1.0 - abs(folded.x) - abs(folded.y), folded.y);
     normal.xz -= sign(folded) * max(-normal.y, 0.0);
-    return splat(unpackUnorm4x8(words.x & 0xFFFFu | words.y << 16).rgb, normal, float(words.z >> 12 & 15u) / 15.0,
-                 float(words.y >> 14 & 3u) / 3.0, float(words.y >> 8 & 63u) / 63.0);
+    return splat(unpackUnorm4x8(words.x & 0xFFFFu | words.y << 16).rgb, normal,
+                 float(words.z >> 12 & 15u) / 15.0, float(words.y >> 14 & 3u) / 3.0,
+                 float(words.y >> 8 & 63u) / 63.0);
 }

@@ -29,7 +29,8 @@ void pass_material(vec3 normal, vec3 leaf_tint)
     vec3 extra = mix(vec3(1.0, 0.0, 0.0), leaf_tint, layer.leafy);
     uv = packed_uv / UV_STEPS;
     shading = vec4(normal, packed_bytes.x / 255.0);
-    tint_layer = vec4(layer.tint.r * extra + layer.tint.g * extra.zxy + layer.tint.b * extra.yzx, packed_bytes.y);
+    tint_layer =
+        vec4(layer.tint.r * extra + layer.tint.g * extra.zxy + layer.tint.b * extra.yzx, packed_bytes.y);
     roughness_leafy = vec2(layer.roughness, layer.leafy);
 }
 #else
@@ -54,6 +55,7 @@ vec4 read_material()
     if (painted.a * mix(1.0, min(squareness / EDGE_ON, 1.0), roughness_leafy.y) < 0.5) {
         discard;
     }
-    return vec4(foliage_adjust(painted.rgb, tint_layer.rgb), foliage_roughness(painted.rgb, roughness_leafy.x));
+    return vec4(foliage_adjust(painted.rgb, tint_layer.rgb),
+                foliage_roughness(painted.rgb, roughness_leafy.x));
 }
 #endif

@@ -28,7 +28,7 @@ def middle_column(picture):
 
 @needs_foliage
 class FoliageTest(TarnTest):
-    def film(self, nodes, foliage, camera, frames=1, sky=None, others=(), side=SIDE):
+    def film(self, nodes, foliage, camera, frames=1, sky=None, others=(), side=SIDE, east=0):
         """Pictures along the camera's path, as an array of [frame, row, column, channel]."""
         view = [
             *others,
@@ -36,7 +36,7 @@ class FoliageTest(TarnTest):
             {"use": "sky", "colour": BACKDROP, **(sky or {})},
             {"use": "camera", **camera},
         ]
-        world = {"size": [3, 3], "origin": [-1, -1], "cell": 1}
+        world = {"size": [3, 3], "origin": [east - 1, -1], "cell": 1}
         config = self.config({"world": world, "nodes": {"tree": TREE, **nodes}, "view": view})
         arguments = [
             "--size",
@@ -77,6 +77,19 @@ class Wind(FoliageTest):
             ground_row = round(SIDE / 2 * (1 + 0.1 / np.tan(np.radians(6.5))))
             roots = [middle_column(picture[ground_row - 2 : ground_row + 2]) for picture in gale]
             self.assertLess(np.ptp(roots), 1.01 if lod == "impostor" else 0.01)
+
+    def test_gusts_roll_downwind(self):
+        gusts = {"lod": "2", "wind": 5, "period": 600, "wavelength": 1e5, "swirl": 0, "jitter": 0}
+        gusts.update(gust_size=24, gust_speed=8)
+        bends = []
+        for east in (0, 8):
+            camera = {**FROM_THE_SOUTH, "position": [east, 100], "path": [{"time": 13}]}
+            bends.append([middle_column(picture) for picture in self.film({}, gusts, camera, 14, east=east)])
+        upwind, downwind = bends
+        self.assertGreater(np.ptp(upwind), 1)
+        a_second_later = np.corrcoef(upwind[:-1], downwind[1:])[0, 1]
+        self.assertGreater(a_second_later, 0.85)
+        self.assertGreater(a_second_later, np.corrcoef(upwind, downwind)[0, 1] + 0.1)
 
     def test_swirl_crosses_the_wind_and_sway_does_not(self):
         swirling, swaying = (
@@ -152,6 +165,16 @@ class Impostors(FoliageTest):
                     self.assertGreater(np.sum(first & second) / np.sum(first | second), 0.7)
                     self.assertAlmostEqual(second.sum() / first.sum(), 1, delta=0.25)
                     self.assertAlmostEqual(impostor[second, 1].mean() / mesh[first, 1].mean(), 1, delta=0.12)
+
+    def test_coarser_meshes_keep_the_crown_as_full_and_as_bright(self):
+        for kind in ("conifer", "broadleaf"):
+            finest, coarsest = (
+                self.film({"tree": {**TREE, "kind": kind}}, {"lod": lod, "wind": 0}, FROM_THE_SOUTH)[0]
+                for lod in "02"
+            )
+            first, second = covered(finest), covered(coarsest)
+            self.assertAlmostEqual(second.sum() / first.sum(), 1, delta=0.12)
+            self.assertAlmostEqual(coarsest[second, 1].mean() / finest[first, 1].mean(), 1, delta=0.12)
 
     def test_distant_crowns_do_not_thin_away(self):
         nodes = {

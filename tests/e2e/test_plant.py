@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 
 from meshes import Glb, face_normals
-from support import BUILD, TarnTest
+from support import BUILD, SOURCE, TarnTest
 
 needs_material = unittest.skipUnless((BUILD / "lib/tarn/plugins/material.so").exists(), "needs OpenGL")
 
@@ -149,6 +149,26 @@ class Material(PlantTest):
             np.testing.assert_allclose(
                 Image.open(self.folder / f"out/oak_{name}_roughness.png"), 255 * rough, atol=0.51
             )
+
+
+class ShippedConfigs(TarnTest):
+    def export_shipped(self, name, *arguments):
+        self.tarn("export", SOURCE / "configs" / f"{name}.yaml", "-o", "out", *arguments)
+        return self.folder / "out"
+
+    def test_the_forest_exports_its_trees(self):
+        out = self.export_shipped("forest", "--set", "world.size=[129,129]")
+        rows = (out / "trees.csv").read_text().splitlines()[1:]
+        self.assertGreater(len(rows), 1000)
+        self.assertEqual(
+            {node["name"] for node in Glb(out / "forest.glb").json["nodes"]},
+            {row.split(",")[0] for row in rows},
+        )
+
+    @needs_material
+    def test_the_plants_export_with_baked_textures(self):
+        out = self.export_shipped("plant")
+        self.assertEqual((len(list(out.glob("*.glb"))), len(list(out.glob("oak_*.png")))), (4, 4))
 
 
 if __name__ == "__main__":
