@@ -26,7 +26,7 @@ static const tarn_param params[] = {
 static const tarn_port outputs[] = {
     [PORT_HEIGHT] = {"height", TARN_HEIGHT, .help = "The eroded land"},
     [PORT_FLOW] = {"flow", TARN_MASK,
-                   .help = "Running water: 0 on ridges, some 0.3 to 0.6 in gullies, up to 1 in rivers"},
+                   .help = "Running water: 0 on ridges, some 0.3 to 0.6 in gullies, 1 in rivers, 0 in pools"},
     [PORT_WEAR] = {"wear", TARN_SCALAR, .help = "Metres of rock removed; tens in large gullies"},
     [PORT_DEPOSIT] = {"deposit", TARN_SCALAR, .help = "Metres of scree and sediment; 0 on bare rock"},
     [PORT_CARRIED] = {"carried", TARN_DATA, CARRIED_CHANNELS, "What finer levels start from",

@@ -149,7 +149,7 @@ static tarn_status run_steps(const workspace *work)
 }
 
 static tarn_status show_outputs(const tarn_call *call, const tarn_block *block, const tarn_plane *carried,
-                                tarn_plane mask)
+                                tarn_plane running, tarn_plane mask)
 {
     static const tarn_kernel *const kernels[] = {[PORT_HEIGHT] = &show_height,
                                                  [PORT_FLOW] = &show_flow,
@@ -166,6 +166,7 @@ static tarn_status show_outputs(const tarn_call *call, const tarn_block *block, 
                 [SHOW_CHANGE] = carried[CARRIED_CHANGE],
                 [SHOW_WATER] = carried[CARRIED_WATER],
                 [SHOW_SEDIMENT] = carried[CARRIED_SEDIMENT],
+                [SHOW_RUNNING] = running,
                 [SHOW_OUT] = tarn_plane_of(block->outputs[port], 0, region),
             };
             TARN_TRY(TARN_RUN(call, *kernels[port], unused, planes, region));
@@ -186,6 +187,7 @@ static tarn_status finish(const workspace *work, const tarn_block *block)
         [CARRY_SEDIMENT] = work->sediment,
         [CARRY_MUD] = work->load[(STEPS + 1) % 2],
         [CARRY_ROCK] = work->rock,
+        [RUNNING] = work->weakness,
     };
     planes_before(work, STEPS, planes);
     for (size_t i = 0; i < sizeof planes / sizeof planes[0]; i++) {
@@ -200,7 +202,7 @@ static tarn_status finish(const workspace *work, const tarn_block *block)
     tarn_varying fade = {1, block->inputs[node->mask] ? node->mask : 0};
     tarn_plane mask;
     TARN_TRY(tarn_plane_varying(work->call, block, fade, block->region, &mask));
-    return show_outputs(work->call, block, carried, mask);
+    return show_outputs(work->call, block, carried, planes[RUNNING], mask);
 }
 
 static tarn_status pass_through(const tarn_call *call, const tarn_block *block)
@@ -208,7 +210,7 @@ static tarn_status pass_through(const tarn_call *call, const tarn_block *block)
     tarn_plane zero;
     TARN_TRY(tarn_plane_constant(call, 0, block->region.width, &zero));
     const tarn_plane carried[CARRIED_CHANNELS] = {zero, zero, zero, zero, zero};
-    return show_outputs(call, block, carried, zero);
+    return show_outputs(call, block, carried, zero, zero);
 }
 
 tarn_status erosion_block(const tarn_call *call, const tarn_block *block)
