@@ -11,7 +11,7 @@ const int self_WAVE_OCTAVES = 2 + 2 * TARN_QUALITY;
 const int self_MIRROR_STEPS = 14 * TARN_QUALITY;
 
 struct self_water {
-    vec3 position; // where the ray meets it
+    vec3 position; // on its surface
     vec3 normal;   // without waves
     float depth;   // metres above what the pixel shows; 0 or less if there is no water
     float swell;   // how rough it is, where the sea is 1
@@ -39,6 +39,7 @@ self_water self_find(vec3 position, float over_ground)
     if (tarn_sea_level - height >= water.depth - 0.05) {
         water = self_water(position, vec3(0.0, 1.0, 0.0), tarn_sea_level - height, 1.0);
     }
+    water.position.y = height + water.depth - tarn_altitude;
     return water;
 }
 
@@ -130,52 +131,82 @@ float self_foam(self_water water, float footprint)
     return smoothstep(0.45, 1.1, churn + 0.25 * fine + 0.15 * broad) * 0.8;
 }
 
+// Light goes down to the bed and comes back, and red is lost first.
+vec3 self_through_water(vec3 colour, float metres, vec3 light)
+{
+    return mix(self_colour * light, colour, exp(-metres / self_clarity * vec3(3.2, 0.95, 0.75)));
+}
+
+vec3 self_daylight(float sun)
+{
+    return tarn_sky_light(vec3(0.0, 1.0, 0.0)) + tarn_sun_colour * max(tarn_sun_direction.y, 0.0) * mix(sun, 0.7, 0.5);
+}
+
+// How far the eye is under the sea or a lake.
+float self_eye_depth()
+{
+    float level = tarn_sea_level;
+#ifdef self_has_lakes
+    level = max(level, tarn_page_read(self_lakes, tarn_page_at(vec2(0.0))).x);
+#endif
+    return level - tarn_altitude;
+}
+
+// What the surface makes of the light from `below`, and of all that it mirrors.
+vec3 self_shade(self_water water, vec3 direction, vec3 below, float sun)
+{
+    float footprint = length(water.position) * tarn_pixel_angle * inversesqrt(max(-direction.y, 0.004));
+    float sharp = smoothstep(0.7, 0.2, length(water.position) / tarn_far);
+    vec2 place = tarn_wrap(water.position, 1 << 17).xz;
+    float gust = sharp * (tarn_noise(place / vec2(512.0, 128.0)) + 0.4 * tarn_noise(place / vec2(128.0, 16.0)));
+    vec3 waves = self_wave_slope(water.position, footprint, self_waves * water.swell * (1.0 + 0.6 * gust));
+    vec3 normal = normalize(mix(vec3(0.0, 1.0, 0.0), water.normal, 0.15) - sharp * vec3(waves.x, 0.0, waves.y));
+    vec3 mirrored = reflect(direction, normal);
+    mirrored = normalize(vec3(mirrored.x, abs(mirrored.y) + 0.9 * waves.z * waves.z, mirrored.z));
+    float facing = clamp(max(-dot(direction, normal), 0.0) + 0.3 * waves.z - 0.02, 0.0, 1.0);
+    float fresnel = 0.02 + 0.98 * pow(1.0 - facing, 5.0);
+
+    // Where a gust ruffles the water, ripples too small to see mirror the sky above instead.
+    float ruffled = min(self_waves, 1.0) * (0.05 + 0.33 * smoothstep(0.05, 0.7, gust));
+    vec3 above = tarn_sky_blurred(normalize(mirrored + vec3(0.0, 0.25, 0.0)));
+    vec3 colour = mix(below, mix(0.9 * self_mirror(water.position, mirrored, waves.z), above, ruffled), fresnel);
+    colour += tarn_sun_colour * sun * min(tarn_highlight(normal, tarn_sun_direction, -direction, waves.z), 30.0);
+    return mix(colour, 0.8 * self_daylight(sun), self_foam(water, footprint));
+}
+
 void self_cover(inout vec3 colour, inout vec3 position)
 {
     vec3 direction = normalize(position);
-    bool is_sky = tarn_is_sky(position);
-    if (self_find(position, 0.0).depth <= 0.0 && !(is_sky && direction.y < 0.0 && tarn_sea_level > -1e8)) {
-        return;
-    }
-    self_water water = self_find(position, is_sky ? 0.0 : self_over_ground(position));
-    if (water.depth <= 0.0 && !is_sky) {
-        return;
-    }
     float distance = length(position);
-    float to_sea = (tarn_altitude - tarn_sea_level) / max(-direction.y, 1e-6);
-    bool beyond = is_sky || length(position.xz) > 0.7 * tarn_far;
-    float path = beyond ? 1e4 : min(water.depth / max(-dot(direction, water.normal), 0.02), distance);
-    bool submerged = is_sky ? to_sea < 0.0 : path == distance && direction.y > -water.depth / distance;
-    water.depth = beyond ? 1e4 : water.depth;
-    water.position = direction * (beyond && water.swell == 1.0 ? min(to_sea, distance) : distance - path);
-
-    // Light goes down to the bed and comes back, and red is lost first. Refraction steepens the way back.
-    vec3 screen = tarn_to_screen(position);
-    float sun = beyond ? 1.0 : tarn_screen_sun(screen.xy);
-    vec3 light = tarn_sky_light(vec3(0.0, 1.0, 0.0)) + tarn_sun_colour * max(tarn_sun_direction.y, 0.0) * mix(sun, 0.7, 0.5);
-    float metres = submerged ? distance : water.depth + min(path, 1.5 * water.depth);
-    vec3 below = mix(self_colour * light, colour, exp(-metres / self_clarity * vec3(3.2, 0.95, 0.75)));
-    if (submerged) {
-        colour = below;
+    float eye_depth = self_eye_depth();
+    if (eye_depth > 0.0) {
+        float metres = min(distance, eye_depth / max(direction.y, 1e-3));
+        colour = self_through_water(colour, metres + 0.3 * eye_depth, self_daylight(1.0));
+        position = direction * metres;
         return;
     }
 
-    float footprint = length(water.position) * tarn_pixel_angle * inversesqrt(max(-direction.y, 0.004));
-    vec2 place = tarn_wrap(water.position, 1 << 17).xz;
-    float gust = tarn_noise(place / vec2(512.0, 128.0)) + 0.4 * tarn_noise(place / vec2(128.0, 16.0));
-    float breeze = 1.0 + 0.6 * gust;
-    vec3 waves = self_wave_slope(water.position, footprint, self_waves * water.swell * breeze);
-    vec3 normal = normalize(mix(vec3(0.0, 1.0, 0.0), water.normal, 0.15) - vec3(waves.x, 0.0, waves.y));
-    vec3 mirrored = reflect(direction, normal);
-    mirrored = normalize(vec3(mirrored.x, abs(mirrored.y) + 0.9 * waves.z * waves.z, mirrored.z));
-    float fresnel = 0.02 + 0.98 * pow(1.0 - clamp(max(-dot(direction, normal), 0.0) + 0.3 * waves.z - 0.02, 0.0, 1.0), 5.0);
+    // Where the ground has begun to melt into the sky, or has ended, there is only open sea.
+    bool beyond = tarn_is_sky(position) || length(position.xz) > 0.7 * tarn_far;
+    self_water water = self_water(vec3(0.0, tarn_sea_level - tarn_altitude, 0.0), vec3(0.0, 1.0, 0.0), 1e4, 1.0);
+    if (!beyond) {
+        water = self_find(position, 0.0);
+        if (water.depth > 0.0) {
+            water = self_find(position, self_over_ground(position));
+        }
+    } else if (direction.y >= 0.0 || tarn_sea_level < -1e8 || (!tarn_is_sky(position) && position.y > water.position.y)) {
+        return;
+    }
+    if (water.depth <= 0.0) {
+        return;
+    }
+    float to_surface = water.position.y < 0.0 && direction.y < 0.0 ? water.position.y / direction.y : distance;
+    water.position = direction * min(to_surface, distance);
 
-    // Where a gust ruffles the water, ripples too small to see mirror the sky above instead.
-    float ruffled = min(self_waves, 1.0) * (0.06 + 0.4 * smoothstep(0.05, 0.7, gust));
-    vec3 above = tarn_sky_blurred(normalize(mirrored + vec3(0.0, 0.25, 0.0)));
-    vec3 surface = mix(below, mix(0.9 * self_mirror(water.position, mirrored, waves.z), above, ruffled), fresnel);
-    surface += tarn_sun_colour * sun * min(tarn_highlight(normal, tarn_sun_direction, -direction, waves.z), 30.0);
-    surface = mix(surface, 0.8 * light, self_foam(water, footprint));
-    colour = mix(colour, surface, smoothstep(0.0, 0.12, water.depth));
+    // Refraction steepens the way back from the bed.
+    float sun = beyond ? 1.0 : tarn_screen_sun(tarn_to_screen(position).xy);
+    float metres = water.depth * (1.0 + min(1.0 / max(-direction.y, 0.01), 1.5));
+    vec3 below = self_through_water(colour, metres, self_daylight(sun));
+    colour = mix(colour, self_shade(water, direction, below, sun), smoothstep(0.0, 0.12, water.depth));
     position = water.position;
 }

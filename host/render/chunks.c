@@ -237,6 +237,9 @@ static bool may_start_block(void *user, const tile *block)
 {
     const ground *owner = ((const chunks *)user)->ground;
     tarn_output heights = owner->plan.heights;
+    if (owner->view.hurried) {
+        return is_rough(&owner->view, block);
+    }
     return block->level >= owner->view.rough ||
            tarn_graph_node(owner->graph, heights.node)->outputs[heights.port]->point_only ||
            tiles_ready(pages_tiles(owner->pages), block->level,
@@ -296,7 +299,8 @@ static void grow_buffer(GLuint *buffer, GLsizeiptr slot_bytes, int32_t before, i
 
 tarn_status chunks_stream(chunks *self, budget *allowed, tarn_error *error)
 {
-    int32_t capacity = tiles_needed_capacity(&self->tiles);
+    const ground_view *view = &self->ground->view;
+    int32_t capacity = tiles_needed_capacity(&self->tiles, view->hurried ? view->rough : 0);
     if (capacity != self->tiles.capacity) {
         grow_buffer(&self->vertices, sizeof((block_job *)0)->vertices, self->tiles.capacity, capacity);
         grow_buffer(&self->indices, sizeof((block_job *)0)->indices, self->tiles.capacity, capacity);

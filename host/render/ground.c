@@ -57,6 +57,11 @@ double square_priority(const ground_view *view, square area, int32_t level, bool
     return samples + view->top - level + rank + (seen ? 0 : PRIORITY_UNSEEN);
 }
 
+bool is_rough(const ground_view *view, const tile *candidate)
+{
+    return candidate->seen && candidate->level >= view->rough;
+}
+
 int64_t eye_tile(const ground_view *view, int axis, int32_t cells, int32_t level)
 {
     return (int64_t)floor(view->eye[axis] / (cells * spacing_of(view, level)));
@@ -238,7 +243,8 @@ static void settle_view(ground *self, const ground_view *given)
     while (finest < view->top && view->chunk_range * spacing_of(view, finest) <= view->lift) {
         finest++;
     }
-    view->rough = finest + ROUGH_LEVELS < view->top ? finest + ROUGH_LEVELS : view->top;
+    int32_t rough = finest + ROUGH_LEVELS + view->hurried;
+    view->rough = rough < view->top ? rough : view->top;
 }
 
 tarn_status ground_stream(ground *self, const ground_view *view, budget *allowed, tarn_error *error)

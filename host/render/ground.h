@@ -33,6 +33,7 @@ typedef struct ground_view {
     double far;                     /* metres along the ground */
     double chunk_range, page_range; /* a level is used out to this many of its samples */
     bool skirts;
+    bool hurried; /* make nothing but a first picture, and a rougher one */
     /* ground_stream works these out. */
     double cell;
     double lift;   /* metres that stand for the eye's height in distances */
@@ -94,6 +95,8 @@ bool square_in_frustum(const ground_view *view, square area, double low, double 
 /* Coarse before fine and near before far; what is out of sight comes later. */
 enum { PRIORITY_FINE = 1000, PRIORITY_UNSEEN = 2000 };
 double square_priority(const ground_view *view, square area, int32_t level, bool seen);
+/* Whether a tile is part of the first picture. */
+bool is_rough(const ground_view *view, const tile *candidate);
 /* The tile under the eye, along axis 0 (east) or 2 (south). */
 int64_t eye_tile(const ground_view *view, int axis, int32_t cells, int32_t level);
 

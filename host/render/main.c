@@ -11,8 +11,10 @@
 #include <stdlib.h>
 
 #define FRAME_MARK "{frame}"
-#define FRAME_SECONDS (1.0 / 60) /* of the scene's clock with no path, and the longest pause between frames  \
-                                  */
+#define WARM_UP_SECONDS 0.5
+#define FRAME_SECONDS                                                                                        \
+    (1.0 / 60) /* of the scene's clock with no path, and the longest pause between frames                    \
+                */
 
 enum { USUAL_WIDTH = 1280, USUAL_HEIGHT = 720, REMEMBER_BYTES = 512 << 20 };
 
@@ -149,6 +151,15 @@ static tarn_status draw_live(session *self, size_t frame, double step, tarn_erro
     return TARN_OK;
 }
 
+/* A GPU that has idled while the world loaded is slow for its first few frames. */
+static tarn_status warm_up(session *self, tarn_error *error)
+{
+    for (double end = clock_seconds() + WARM_UP_SECONDS; clock_seconds() < end;) {
+        TARN_TRY(draw_live(self, 0, 0, error));
+    }
+    return TARN_OK;
+}
+
 static tarn_status draw_frames(session *self, double launched, tarn_error *error)
 {
     const cli_view_options *options = self->options;
@@ -157,6 +168,10 @@ static tarn_status draw_frames(session *self, double launched, tarn_error *error
     TARN_TRY(aim(self, options->time, &duration, error));
     TARN_TRY(draw_still(self, 0, error));
     self->load_seconds = clock_seconds() - launched;
+
+    if (options->stats && !numbered && self->frame_count > 1) {
+        TARN_TRY(warm_up(self, error));
+    }
 
     bool has_path = duration > options->time && self->frame_count > 1;
     double step = has_path ? (duration - options->time) / (double)(self->frame_count - 1) : FRAME_SECONDS;

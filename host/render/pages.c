@@ -221,6 +221,9 @@ static bool may_start_page(void *user, const tile *page)
 {
     const pages *self = user;
     const ground *owner = self->ground;
+    if (owner->view.hurried) {
+        return is_rough(&owner->view, page);
+    }
     return page->level >= owner->view.rough || link_of(owner, owner->plan.heights)->point_only ||
            parent_of(self, page->level, page->x, page->y);
 }
@@ -286,7 +289,8 @@ static void grow(pages *self, int32_t capacity)
 
 tarn_status pages_stream(pages *self, budget *allowed, tarn_error *error)
 {
-    int32_t capacity = tiles_needed_capacity(&self->tiles);
+    const ground_view *view = &self->ground->view;
+    int32_t capacity = tiles_needed_capacity(&self->tiles, view->hurried ? view->rough : 0);
     if (capacity != self->tiles.capacity) {
         grow(self, capacity);
     }

@@ -20,6 +20,7 @@
 #define POLL_SECONDS 0.003  /* between looks at the workers while a still loads */
 #define LOW_PIXELS 129600.0 /* the most that low quality draws; it stretches them */
 #define HISTORY_SHARE 0.9
+#define REPEAT_SECONDS 0.3
 #define HEAD_START 0.008 /* seconds for starting a new ground's first jobs */
 
 enum { UPLOAD_BYTES = 4 << 20, JITTER_PERIOD = 16, MAX_STILL_ROUNDS = 100 };
@@ -267,6 +268,7 @@ static ground_view view_of_ground(const scene *self, const scene_shot *shot)
         .page_range =
             tarn_clamp(1 / (angle * fineness[shot->quality].page_pixels), LEAST_RANGE, MOST_PAGE_RANGE),
         .skirts = !(shot->debug & SCENE_HIDE_SKIRTS),
+        .hurried = self->software && self->coming,
     };
     memcpy(view.eye, shot->camera.position, sizeof view.eye);
     memcpy(view.frustum, frame->frustum, sizeof view.frustum);
@@ -284,10 +286,11 @@ static tarn_status stream_ground(scene *self, const scene_shot *shot, tarn_error
         return ground_stream(self->shown, &view, &self->stage.budget, error);
     }
     tarn_status status = ground_stream(self->coming, &view, &self->stage.budget, error);
-    bool patient = clock_seconds() - self->coming->born < PATIENCE;
+    bool patient = !view.hurried && clock_seconds() - self->coming->born < PATIENCE;
     if (status == TARN_OK && ground_missing(self->coming, !patient) == 0) {
         show_coming(self);
     } else {
+        view.hurried = false;
         ground_stream(self->shown, &view, &(budget){0}, NULL);
     }
     return status;
@@ -375,14 +378,41 @@ static tarn_status check_shot(const scene *self, const scene_shot *shot, tarn_er
     return self->cast->graph ? TARN_OK : report(error, TARN_FAILED, "the scene has no graph");
 }
 
+/* Software GL draws on the workers' cores. So while new ground is only moments away and the camera
+ * rests, the last picture is shown again. */
+static bool may_repeat(const scene *self, const scene_shot *shot)
+{
+    const scene_shot *last = &self->last;
+    return self->software && self->coming && clock_seconds() - self->coming->born < REPEAT_SECONDS &&
+           shot->width == last->width && shot->height == last->height &&
+           same_camera(&shot->camera, &last->camera);
+}
+
+static tarn_status wait_for_ground(scene *self, const scene_shot *shot, tarn_error *error)
+{
+    enum { LOOKS = 10 };
+    for (int look = 0; look < LOOKS && self->coming; look++) {
+        self->stage.budget = (budget){INFINITY, SIZE_MAX};
+        TARN_TRY(stream_ground(self, shot, error));
+        sleep_seconds(self->coming ? 3 * POLL_SECONDS : 0);
+    }
+    return TARN_OK;
+}
+
 tarn_status scene_draw(scene *self, const scene_shot *shot, uint32_t framebuffer, tarn_error *error)
 {
     /* A frame in software takes so long that streaming can have more of it. */
     const double streaming_seconds = self->software ? 0.03 : 0.0008;
     double start = clock_seconds();
     TARN_TRY(check_shot(self, shot, error));
+    if (may_repeat(self, shot) && wait_for_ground(self, shot, NULL) == TARN_OK && self->coming) {
+        present(self, framebuffer);
+        gather_stats(self);
+        return TARN_OK;
+    }
     timing_begin_frame(&self->passes.timing);
-    self->stage.budget = (budget){start + streaming_seconds, (size_t)UPLOAD_BYTES * (self->software ? 8 : 1)};
+    self->stage.budget =
+        (budget){clock_seconds() + streaming_seconds, (size_t)UPLOAD_BYTES * (self->software ? 8 : 1)};
     begin_frame(self, shot);
     tarn_status streamed = stream_ground(self, shot, error);
     publish_ground(self);

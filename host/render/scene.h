@@ -64,7 +64,8 @@ bool scene_heights(const scene *self, tarn_output *heights);
 bool scene_rough_height(const scene *self, double east, double south, double *height);
 
 /* Streams within a budget, draws, and copies the sRGB picture to `framebuffer`, which is left bound: 0
- * for a window's, or SCENE_OFF_SCREEN. If a node or a renderer fails, the rest is still drawn. */
+ * for a window's, or SCENE_OFF_SCREEN. If a node or a renderer fails, the rest is still drawn. In software
+ * GL, just after a reload, it may yield to the workers for about a frame and repeat the last picture. */
 #define SCENE_OFF_SCREEN UINT32_MAX
 tarn_status scene_draw(scene *self, const scene_shot *shot, uint32_t framebuffer, tarn_error *error);
 /* Waits until all that the shot needs has loaded, then draws it off screen as often as anti-aliasing

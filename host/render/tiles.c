@@ -75,12 +75,16 @@ bool tiles_want(tile_set *self, int32_t level, int64_t x, int64_t y, double prio
     return true;
 }
 
-int32_t tiles_needed_capacity(const tile_set *self)
+int32_t tiles_needed_capacity(const tile_set *self, int32_t level)
 {
-    if (self->wanted_count < self->capacity) {
+    int32_t count = 0;
+    for (int32_t i = 0; i < self->wanted_count; i++) {
+        count += self->wanted[i]->level >= level || self->wanted[i]->slot;
+    }
+    if (count < self->capacity) {
         return self->capacity;
     }
-    int32_t roomy = self->wanted_count * 3 / 2 + 8;
+    int32_t roomy = count * 3 / 2 + 8;
     return roomy < MAX_SLOTS ? roomy : MAX_SLOTS;
 }
 

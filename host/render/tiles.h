@@ -46,8 +46,8 @@ void tiles_drop_jobs(tile_set *self);
 void tiles_begin_round(tile_set *self);
 /* Returns false if it was wanted already in this round, and seen if it is now; or if too many are. */
 bool tiles_want(tile_set *self, int32_t level, int64_t x, int64_t y, double priority, bool seen);
-/* The capacity that the wanted tiles need, with room to spare if it must grow. */
-int32_t tiles_needed_capacity(const tile_set *self);
+/* The capacity that the wanted tiles of that level and above need, with room to spare if it must grow. */
+int32_t tiles_needed_capacity(const tile_set *self, int32_t level);
 /* Cancels what is no longer wanted, uploads what has finished, and starts what is missing. */
 tarn_status tiles_stream(tile_set *self, const tile_maker *maker, budget *allowed, tarn_error *error);
 
