@@ -31,7 +31,7 @@ nodes:
   hollows:  { use: curve, in: spots, from: [-1, -0.1], to: [200, 0], easing: smooth }
   scoured:  { use: combine, in: valleys, with: hollows, operation: subtract, strength: belt }
 
-  # Gullies, crags, scree and fans; then the water.
+  # Gullies, crags, scree and fans; then the lakes; then river beds that fit the finished ground.
   eroded:   { use: erosion, in: scoured, feature_size: 400, strength: 0.8, talus_angle: 30 }
   water:    { use: lakes, in: eroded, min_area: 0.03, max_area: 0.9 }
   land:     { use: rivers, in: water, valleys: false, resolution: 16, source_area: 0.4, meander: 0.7 }
@@ -47,6 +47,7 @@ nodes:
   trees:    { use: scatter, in: land, spacing: 5.5, density: woods, height: [0, 1600], height_fade: 350,
               slope: [0, 43], water: wet, resolution: 16, species: { spruce: {}, beech: { share: mild } } }
 
+  # Colours for the mesh and the preview. Each layer covers those before it where its rules hold.
   cover:
     use: splat
     in: land
