@@ -66,7 +66,7 @@ view:
     cover: trees.cover
     distance: 10000
     grass: meadows
-  - { use: sky, hour: 15 }
+  - { use: sky, hour: 16.2 }
   - { use: fog, extinction: 0.03, scattering: 0.025 }
   - { use: water }
   - { use: camera, position: [0, 0], above: 1.8, heading: 342, pitch: -6, fov: 55 }

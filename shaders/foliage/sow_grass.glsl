@@ -74,12 +74,16 @@ void grow(vec3 root, vec3 ground_normal, float width, float vigour, vec4 dice)
 
     float reach = 1.5 * wind_reach(height) * wind_gust(root.xz);
     vec2 shift = facing * (height * mix(0.1, 0.85, dice.z * dice.z) + 0.16 * reach * wind_jitter(dice.w));
-    shift += wind_bend(root.xz, 0.5 * tussock + 0.3 * dice.w) * reach;
+    vec2 bend = wind_bend(root.xz, 0.5 * tussock + 0.3 * dice.w) * reach;
+    shift += bend;
     vec3 tip = normalize(vec3(shift.x, height, shift.y)) * height;
 
     float curve = 1.0 - smoothstep(0.6, 1.0, length(root) / self_sward_reach);
     float dryness = clamp(pow(dice.w, 6.0) + 0.45 * sward + 0.08, 0.0, 1.0);
     vec3 colour = self_grass_colour * mix(0.7, 1.3, dice.z) * (1.0 - 0.35 * tussock - 0.2 * sward);
+    // Blades that the wind lays over show their paler backs, which is how a gust is seen to pass.
+    colour *= mix(0.88, 1.55, smoothstep(0.1, 1.2, length(bend) / height));
+
     blade made;
     made.root = root;
     made.colour_dryness = packUnorm4x8(vec4(sqrt(colour), dryness));

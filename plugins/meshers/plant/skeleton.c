@@ -4,7 +4,8 @@
 enum { MOST_PARTS = 65536 };
 
 #define TUFT_ANGLE 111.0 /* spreads every second and every fourth card too, which coarser levels keep */
-#define ROOT_DEPTH 0.04  /* of the height, below the ground, so that a trunk meets any slope */
+#define LEADER_NARROWING 0.35
+#define ROOT_DEPTH 0.04 /* of the height, below the ground, so that a trunk meets any slope */
 
 /* What a kind looks like when the config says no more. */
 typedef struct habit {
@@ -115,8 +116,8 @@ static double trunk_joint(const grower *tree, double share)
 static void add_fronds(grower *tree, int32_t bough, vector outward, double reach)
 {
     vector across = cross(outward, UP);
-    double size = tarn_lerp(0.36, 1, sqrt(saturate(reach)));
-    int count = roll_count(tree, tree->habit->cards * tree->wish->leaves * (0.1 + reach));
+    double size = tarn_lerp(0.27, 1, sqrt(saturate(reach)));
+    int count = roll_count(tree, tree->habit->cards * tree->wish->leaves * (0.26 + 0.76 * reach));
     for (int i = 0; i < count; i++) {
         double joint = tarn_lerp(0.14, 0.9, (i + roll(&tree->random, 0, 1)) / count);
         vector along = part_direction(part_at(tree, bough), joint);
@@ -140,7 +141,7 @@ static void add_fronds(grower *tree, int32_t bough, vector outward, double reach
 /* A cone of boughs in whorls, which droop low down and rise near the top. */
 static void grow_conifer(grower *tree)
 {
-    enum { WHORL = 6, LEADER_CARDS = 3 };
+    enum { WHORL = 6, LEADER_CARDS = 4 };
     int32_t trunk = add_trunk(tree);
     int count = (int)(tree->habit->branches * tree->wish->branches) + 1;
     for (int i = 0; i < count; i++) {
@@ -158,7 +159,9 @@ static void grow_conifer(grower *tree)
         add_fronds(tree, bough, outward, reach);
     }
     for (int i = 0; i < LEADER_CARDS; i++) {
-        add_card(tree, trunk, 0.985, UP, bearing(i * 180.0 / LEADER_CARDS), 0.6, 0);
+        add_card(tree, trunk, 0.975, UP, bearing(i * 180.0 / LEADER_CARDS), 0.7, 0);
+        plant_part *last = &tree->skeleton->parts[tree->skeleton->count - 1];
+        last->radius *= last->component == CARD ? LEADER_NARROWING : 1;
     }
 }
 

@@ -27,8 +27,8 @@ static double room_for(vector from, vector direction, double length, double marg
 /* A twig furred with needles, which are younger and lighter toward its tip. */
 static void paint_needles(const canvas *picture, dice *random, vector from, vector direction, double length)
 {
-    const vector old = {46, 72, 42};
-    const vector young = {88, 118, 58};
+    const vector old = {42, 64, 38};
+    const vector young = {80, 106, 52};
     const double pitch = 0.0036;
     canvas_stroke(picture, from, moved(from, direction, length), 0.007, 0.005, scaled(old, 0.8), old);
     for (int i = 0; i < (int)(length / pitch); i++) {
@@ -45,7 +45,7 @@ static void paint_frond(const canvas *picture, dice *random)
 {
     enum { SHOOTS = 20 };
     const double fork_pitch = 0.05;
-    canvas_clear(picture, (vector){58, 86, 47});
+    canvas_clear(picture, (vector){53, 77, 42});
     for (int i = 0; i < SHOOTS; i++) {
         double side = i % 2 ? 1 : -1;
         double up = (i + roll(random, 0, 0.7)) / SHOOTS;
@@ -199,7 +199,7 @@ static void paint_bark(const canvas *picture, uint32_t seed, const bark *look)
 
 void plant_paint(plant_kind kind, plant_material material, uint32_t seed, int32_t size, uint8_t *texels)
 {
-    static const bark scales = {17, 9, {54, 42, 35}, {112, 90, 74}, {118, 114, 100}};
+    static const bark scales = {17, 9, {46, 38, 31}, {96, 80, 64}, {104, 102, 88}};
     static const bark ridges = {18, 3, {48, 41, 34}, {114, 102, 86}, {112, 118, 94}};
     static const foliage tree_leaves = {0.115, 0.037, {58, 86, 34}, {97, 124, 48}};
     static const foliage bush_leaves = {0.135, 0.04, {56, 86, 40}, {98, 126, 58}};
