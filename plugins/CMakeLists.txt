@@ -3,6 +3,11 @@
 # share, and that is too special for the SDK, is a static library in a folder of common/.
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/tarn/plugins")
 
+# Watching scopes would keep the kernels' small structs in memory, and make the tests many times slower.
+if(TARN_SANITIZE MATCHES address)
+  add_compile_options(-fno-sanitize-address-use-after-scope)
+endif()
+
 foreach(family IN ITEMS common generators filters meshers renderers exporters)
   if(family STREQUAL "renderers" AND NOT TARN_GL)
     continue()

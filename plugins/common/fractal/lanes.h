@@ -19,8 +19,13 @@ enum { LANES = 64, PATCH_WIDTH = 16, PATCH_HEIGHT = LANES / PATCH_WIDTH };
 /* Runs a statement for each lane `i`. Unrolled, the vectors' long chains of operations overlap; but that
  * is slow to compile, so it is kept for the common cases. */
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
+#ifdef TARN_ONE_COPY
+#define MAY_UNROLL 0
+#else
+#define MAY_UNROLL 1
+#endif
 #define FOR_LANES(i, unrolled, statement)                                                                    \
-    if (unrolled) {                                                                                          \
+    if (MAY_UNROLL && (unrolled)) {                                                                          \
         TARN_INDEPENDENT _Pragma("GCC unroll 8") for (int i = 0; (i) < LANES; (i)++)                         \
         {                                                                                                    \
             statement;                                                                                       \
