@@ -61,7 +61,7 @@ nodes:
       - { name: scree,  colour: '#9b948a', height: [1750, 9000, 450], slope: [26, 90, 8] }
       - { name: rock,   colour: '#6e6861', slope: [43, 90, 8] }
       - { name: gravel, colour: '#a39d90', flow: [0.7, 1, 0.2], slope: [8, 90, 5] }
-      - { name: snow,   colour: '#f1f4f8', height: [2250, 9000, 300], slope: [0, 38, 10] }
+      - { name: snow,   colour: '#f1f4f8', height: [2150, 9000, 300], slope: [0, 42, 10] }
       - { name: river,  colour: '#4a7f8c', mask: land.mask }
       - { name: lake,   colour: '#2c6476', mask: flooded }
   flooded:  { use: select, in: water.depth, range: [1, 1000], fade: 1 }
