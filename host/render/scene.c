@@ -433,6 +433,15 @@ tarn_status scene_draw(scene *self, const scene_shot *shot, uint32_t framebuffer
     return status != TARN_OK ? status : drawn;
 }
 
+/* A failure stays with the ground, and the next frame reports it. */
+void scene_stream(scene *self, const scene_shot *shot)
+{
+    self->stage.budget = (budget){INFINITY, SIZE_MAX};
+    begin_frame(self, shot);
+    stream_ground(self, shot, &(tarn_error){0});
+    self->stats.reloading = self->coming != NULL;
+}
+
 /* Streams with no budget and no drawing. The ground must be complete twice running, since what arrives
  * can change what is wanted. Renderers start once it is, so that they do not work for frames in vain. */
 static tarn_status load_all(scene *self, const scene_shot *shot, bool (*interrupted)(void), tarn_error *error)

@@ -68,6 +68,8 @@ bool scene_rough_height(const scene *self, double east, double south, double *he
  * GL, just after a reload, it may yield to the workers for about a frame and repeat the last picture. */
 #define SCENE_OFF_SCREEN UINT32_MAX
 tarn_status scene_draw(scene *self, const scene_shot *shot, uint32_t framebuffer, tarn_error *error);
+/* Only streams the ground, for when a frame is not worth its cost. `reloading` is kept up to date. */
+void scene_stream(scene *self, const scene_shot *shot);
 /* Waits until all that the shot needs has loaded, then draws it off screen as often as anti-aliasing
  * takes. The picture depends on the graph and the shot alone. `interrupted` may be NULL. */
 tarn_status scene_draw_still(scene *self, const scene_shot *shot, bool (*interrupted)(void),
