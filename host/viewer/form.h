@@ -32,6 +32,7 @@ typedef struct form_row {
     /* The panel changes these, then calls form_commit. */
     double numbers[ROW_MOST_NUMBERS]; /* also a switch, a choice's index, or a colour in sRGB */
     char text[ROW_TEXT_BYTES];
+    bool is_typed; /* and not entered yet */
 
     int count, decimals;
     double low, high;

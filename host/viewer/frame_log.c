@@ -14,6 +14,9 @@ static void put_text(json_t *line, const char *key, const char *text)
 
 void frame_log_write(FILE *file, const viewer *self)
 {
+    if (!file) {
+        return;
+    }
     const rig *current = cameras_rig(&self->cameras);
     rig_pose pose = rig_current_pose(current);
     bool is_shown = self->has_picture && project_is_settled(&self->project) && !self->stats.reloading;

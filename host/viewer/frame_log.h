@@ -6,6 +6,7 @@
 
 #include <stdio.h>
 
+/* `file` may be NULL. */
 void frame_log_write(FILE *file, const viewer *self);
 
 #endif

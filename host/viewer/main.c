@@ -16,9 +16,13 @@
 #define REST_SECONDS 0.04                  /* between looks at the files while nothing is drawn */
 #define LOAD_PATIENCE 0.25  /* the share of a frame that may go on waiting for a graph, to save a frame */
 #define FRAME_HALF_LIFE 0.3 /* of the frame time that is shown */
-#define SURVEY_POLL_SECONDS 0.005
+#define POLL_SECONDS 0.004  /* between looks at the workers */
+#define LONGEST_YIELD 0.25  /* seconds for which software GL may leave the CPU to a new ground */
 
-enum { REMEMBER_BYTES = 512 << 20, FRAMES_TO_SETTLE = 20 };
+enum { REMEMBER_BYTES = 512 << 20 };
+
+/* By quality: frames in which the panel's layout, and anti-aliasing where there is any, come to rest. */
+static const int64_t FRAMES_TO_SETTLE[] = {2, 20, 20};
 
 typedef struct session {
     const cli_view_options *options;
@@ -26,7 +30,9 @@ typedef struct session {
     FILE *log;
     bool has_panel, software;
     double frame_began;
-    int still_frames; /* in a row, that showed nothing new */
+    double graph_came;    /* when the scene got its latest graph */
+    double pause;         /* seconds to wait for an event before the next frame */
+    int64_t still_frames; /* in a row, that showed nothing new */
 } session;
 
 /* ---- Frames ---- */
@@ -56,6 +62,7 @@ static void end_export(viewer *self)
 
 static void update(viewer *self, double seconds)
 {
+    messages_update(&self->messages);
     form_refresh(&self->form, &self->project);
     panel_claim claim = panel_update(self);
     for (size_t i = 0; !claim.keyboard && i < self->window.press_count; i++) {
@@ -92,18 +99,19 @@ static void draw(viewer *self)
     self->stats = scene_read_stats(self->scene, false);
 }
 
-static bool same_pose(const rig_pose *a, const rig_pose *b)
+static bool is_moving(const viewer *self)
 {
-    return a->eye[0] == b->eye[0] && a->eye[1] == b->eye[1] && a->eye[2] == b->eye[2] &&
-           a->heading == b->heading && a->pitch == b->pitch;
+    const rig_pose *before = &cameras_rig(&self->cameras)->before;
+    const rig_pose *now = &cameras_rig(&self->cameras)->pose;
+    return before->eye[0] != now->eye[0] || before->eye[1] != now->eye[1] || before->eye[2] != now->eye[2] ||
+           before->heading != now->heading || before->pitch != now->pitch;
 }
 
 static bool is_still(const viewer *self)
 {
-    const rig *current = cameras_rig(&self->cameras);
-    return !self->window.stirred && !self->clock_runs && self->has_picture && self->stats.loaded &&
-           same_pose(&current->before, &current->pose) && project_is_settled(&self->project) &&
-           !self->exporting && !messages_notice(&self->messages) && !self->project.dragging;
+    bool has_arrived = self->stats.loaded || self->messages.problems[PROBLEM_DRAWING].status != TARN_OK;
+    return !self->window.stirred && !self->clock_runs && self->has_picture && has_arrived &&
+           !is_moving(self) && project_is_settled(&self->project) && !self->exporting;
 }
 
 /* Keeps the frame rate in bounds. With no camera yet, it goes on as soon as there can be one. */
@@ -113,35 +121,62 @@ static void pace(const session *self)
     double shortest = self->software ? SHORTEST_SOFTWARE_FRAME : SHORTEST_FRAME;
     while (!model->has_picture && !scene_is_surveyed(model->scene) &&
            clock_seconds() < self->frame_began + REST_SECONDS) {
-        sleep_seconds(SURVEY_POLL_SECONDS);
+        sleep_seconds(POLL_SECONDS);
     }
     sleep_seconds(model->has_picture ? self->frame_began + shortest - clock_seconds() : 0);
+}
+
+/* In software, a frame takes the CPU from the workers. So for a moment after an edit, frames that would
+ * only show the old ground from the same place are left out. Input is still taken in. */
+static bool yields_to_workers(session *self)
+{
+    viewer *model = &self->viewer;
+    if (!self->software || !model->has_picture || is_moving(model) ||
+        clock_seconds() > self->graph_came + LONGEST_YIELD) {
+        return false;
+    }
+    scene_stream(model->scene, &model->shot);
+    model->stats.reloading = scene_read_stats(model->scene, false).reloading;
+    return model->stats.reloading;
+}
+
+static void show(session *self)
+{
+    viewer *model = &self->viewer;
+    draw(model);
+    frame_log_write(self->log, model);
+    pace(self);
+    double seconds = clock_seconds() - self->frame_began;
+    model->frame_seconds = tarn_damp(model->frame_seconds, seconds, FRAME_HALF_LIFE, seconds);
 }
 
 /* A picture that cannot change, or be seen, is not drawn again. */
 static void run_frame(session *self)
 {
     viewer *model = &self->viewer;
+    window_poll(&model->window, self->pause);
     bool is_seen = window_size(&model->window, &model->shot.width, &model->shot.height);
-    bool rests = !is_seen || self->still_frames >= FRAMES_TO_SETTLE;
-    window_poll(&model->window, rests ? REST_SECONDS : 0);
-    is_seen = window_size(&model->window, &model->shot.width, &model->shot.height);
-
     double seconds = fmin(clock_seconds() - self->frame_began, LONGEST_FRAME);
     self->frame_began = clock_seconds();
-    if (!rests) {
-        model->frame_seconds = tarn_damp(model->frame_seconds, seconds, FRAME_HALF_LIFE, seconds);
-    }
-    uint64_t news = model->project.generation + model->messages.changes;
+
+    uint64_t generation = model->project.generation;
+    uint64_t told = model->messages.changes;
     update(model, seconds);
-    bool still = is_still(model) && news == model->project.generation + model->messages.changes;
-    self->still_frames = !still ? 0 : self->still_frames + (self->still_frames < FRAMES_TO_SETTLE);
-    if (is_seen && self->still_frames < FRAMES_TO_SETTLE) {
-        draw(model);
-        if (self->log) {
-            frame_log_write(self->log, model);
-        }
-        pace(self);
+    if (generation != model->project.generation) {
+        self->graph_came = clock_seconds();
+    }
+    bool still =
+        is_still(model) && generation == model->project.generation && told == model->messages.changes;
+    self->still_frames = still ? self->still_frames + 1 : 0;
+
+    if (!is_seen || self->still_frames > FRAMES_TO_SETTLE[model->shot.quality]) {
+        frame_log_write(self->log, model);
+        self->pause = REST_SECONDS;
+    } else if (yields_to_workers(self)) {
+        self->pause = POLL_SECONDS;
+    } else {
+        self->pause = 0;
+        show(self);
     }
 }
 

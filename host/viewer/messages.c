@@ -30,6 +30,7 @@ void messages_fail(messages *self, const tarn_error *error)
     fprintf(stderr, "%s\n", error->message);
     self->notice = *error;
     self->notice_until = clock_seconds() + FAILURE_SECONDS;
+    self->changes++;
 }
 
 void messages_notify(messages *self, const char *format, ...)
@@ -40,6 +41,15 @@ void messages_notify(messages *self, const char *format, ...)
     va_end(arguments);
     self->notice.status = TARN_OK;
     self->notice_until = clock_seconds() + NOTICE_SECONDS;
+    self->changes++;
+}
+
+void messages_update(messages *self)
+{
+    if (self->notice_until > 0 && clock_seconds() > self->notice_until) {
+        self->notice_until = 0;
+        self->changes++;
+    }
 }
 
 const char *messages_problem(const messages *self)
@@ -54,5 +64,5 @@ const char *messages_problem(const messages *self)
 
 const tarn_error *messages_notice(const messages *self)
 {
-    return clock_seconds() < self->notice_until ? &self->notice : NULL;
+    return self->notice_until > 0 ? &self->notice : NULL;
 }

@@ -30,7 +30,8 @@ constexpr ImGuiWindowFlags OVERLAY = FIXED | ImGuiWindowFlags_AlwaysAutoResize |
 struct {
     float scale, density; /* layout units for each of the design's, and pixels for each layout unit */
     ImFont *fixed_font;
-    bool in_gesture; /* the item being held has made an edit */
+    int32_t scrolled_to; /* the picked node that the list was last brought to, counted from 1 */
+    bool in_gesture;     /* the item being held has made an edit */
 } state;
 
 float em(float count)
@@ -181,7 +182,9 @@ bool edit_numbers(form_row *row)
                            &row->low, &row->high, row->is_unset ? "not set##%f" : format);
     ImGui::PopStyleColor();
     /* What is typed counts when it is complete, and not at every digit. */
-    return ImGui::GetIO().WantTextInput ? ImGui::IsItemDeactivatedAfterEdit() : changed;
+    changed = changed || row->is_typed;
+    row->is_typed = changed && ImGui::GetIO().WantTextInput && ImGui::IsItemActive();
+    return changed && !row->is_typed;
 }
 
 bool edit_choice(form_row *row)
@@ -327,13 +330,16 @@ void show_node(viewer *model, int32_t node)
     if (ImGui::Selectable(info->name, is_picked)) {
         form_pick(&model->form, info->name);
     }
-    if (is_picked && ImGui::IsWindowAppearing()) {
-        ImGui::SetScrollHereY();
+    if (is_picked && state.scrolled_to != node + 1) {
+        state.scrolled_to = node + 1;
+        if (!ImGui::IsItemHovered()) {
+            ImGui::SetScrollHereY();
+        }
     }
     ImGui::SameLine(std::max(em(LABEL_WIDTH + 1), em(2) + ImGui::CalcTextSize(info->name).x));
     ImGui::TextDisabled("%s", info->type_name);
     double seconds = ImGui::IsItemVisible() ? project_node_seconds(&model->project, node) : 0;
-    if (is_node && seconds > 0) {
+    if (is_node && seconds >= 0.001) {
         char cost[32];
         std::snprintf(cost, sizeof cost, seconds < 1 ? "%.0f ms" : "%.1f s",
                       seconds < 1 ? seconds * 1000 : seconds);
@@ -433,7 +439,7 @@ void figure(int column, const char *name, const char *format, double amount)
         ImGui::SameLine(em(PANEL_WIDTH / 2));
     }
     ImGui::TextDisabled("%s", name);
-    ImGui::SameLine(em(float(column) * (PANEL_WIDTH / 2 - 0.7F) + 5.6F));
+    ImGui::SameLine(em(column > 0 ? PANEL_WIDTH / 2 + 5.8F : 5.2F));
     ImGui::Text(format, amount);
 }
 
@@ -450,7 +456,7 @@ void show_statistics(const viewer *model)
     figure(0, "frames/s", "%.0f", model->frame_seconds > 0 ? 1 / model->frame_seconds : 0);
     figure(1, "plants", "%.0f", double(stats.instances_drawn));
     figure(0, "memory", "%.0f MiB", double(host.memory_used) / (1 << 20));
-    figure(1, "jobs", "%.0f", double(host.requests));
+    figure(1, "queued jobs", "%.0f", double(host.requests));
 }
 
 void show_panel(viewer *model)
@@ -561,6 +567,7 @@ void panel_open(viewer *model)
     ImGui::GetIO().ConfigDragClickToInputText = true;
     ImGui_ImplGlfw_InitForOpenGL(model->window.handle, true);
     ImGui_ImplOpenGL3_Init("#version 450 core");
+    messages_notify(&model->messages, "Drag to look around. H lists the keys");
 }
 
 void panel_close(void)
