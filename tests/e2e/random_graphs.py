@@ -8,8 +8,6 @@ from support import TARN
 
 TABLES = ("mesh", "instances", "plant")
 SOURCES = {"height": "ground", "mask": "patches", "scalar": "patches", "colour": "paint", "plant": "tree"}
-# Whole nodes cover kilometres by default; a small area tries the same code sooner.
-SMALL = {"area": [-300, -200, 1500, 1200]}
 FILES = {"image": {"path": "grid.r32", "size": [40, 30]}, "dem": {"path": "grid.asc"}}
 
 
@@ -77,8 +75,6 @@ class Catalogue:
         for param in node_type["params"]:
             if param["required"] or chance.random() < boldness:
                 node[param["name"]] = random_value(chance, param)
-            if param["name"] in SMALL and param.get("count") == len(SMALL[param["name"]]):
-                node[param["name"]] = SMALL[param["name"]]
         node.update(FILES.get(node_type["name"], {}))
         return {name: value for name, value in node.items() if value is not None}
 
@@ -86,6 +82,10 @@ class Catalogue:
         """Add a random node. Parameters can rule each other out, so try tamer ones until it is accepted."""
         for attempt in range(8, -1, -1):
             content["nodes"][name] = wire(self.random_node(chance, node_type, boldness * attempt / 8))
+            if {"position", "size", "resolution"} <= {param["name"] for param in node_type["params"]}:
+                # A whole node covers kilometres by default. This area is quick, and has its edge in view.
+                corner = [metres + 100 for metres in content["world"]["origin"]]
+                content["nodes"][name].update(position=corner, size=[1500, 1200])
             checked = subprocess.run([TARN, "explain", test.config(content)], capture_output=True, text=True)
             if checked.returncode != 2 or not boldness:
                 break
