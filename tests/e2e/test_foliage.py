@@ -232,10 +232,14 @@ class Forest(FoliageTest):
 
 
 class Mistakes(FoliageTest):
+    def test_nothing_to_draw_gets_a_warning(self):
+        config = self.config({"nodes": Forest.NODES, "view": [{"use": "foliage-wind"}]})
+        done = self.tarn("render", config, "-o", "a.png", "--size", "16x16", "--quality", "low")
+        self.assertIn("give it 'plants' or 'grass'", done.stderr)
+
     def test_each_names_its_mend(self):
         nodes = {**Forest.NODES, "trees": {**Forest.NODES["trees"], "species": {"fir": {}, "tree": {}}}}
         for entry, mend in [
-            ({}, "give it 'plants' or 'grass'"),
             ({"in": "trees", "plants": [{"plant": "tree"}] * 2}, "species: fir"),
             ({"plants": [{"plant": "tree"}], "preview": 2}, "'plants' has 1"),
         ]:

@@ -90,7 +90,7 @@ static tarn_status prepare(const tarn_call *call, tarn_setup *setup)
 {
     const foliage_wind *wish = call->params;
     if (wish->plants.count == 0 && !wish->in && !wish->grass.input && wish->grass.value == 0) {
-        return tarn_refuse(call, NULL, "foliage-wind has nothing to draw; give it 'plants' or 'grass'");
+        tarn_warn(call, "there is nothing to draw; give it 'plants' or 'grass'");
     }
     if ((size_t)wish->preview > wish->plants.count) {
         return tarn_refuse(call, "preview", "there is no plant %d to show: 'plants' has %zu", wish->preview,
