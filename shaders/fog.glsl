@@ -47,6 +47,7 @@ void self_atmosphere(inout vec3 colour, vec3 position)
     vec3 haze = mix(nearby, tarn_sky_blurred(direction), max(max(long_way, scattered.g * scattered.g), 0.15));
 #endif
     // Distance fog has to end as the sky does, so its glow dies away again.
-    vec3 glow = self_glow * 0.07 * tarn_sun_colour * lobe * lobe * (self_mode == self_HEIGHT ? vec3(1.0) : 1.0 - scattered);
+    vec3 glow = self_glow * 0.07 * tarn_sun_colour * lobe * lobe *
+                (self_mode == self_HEIGHT ? vec3(1.0) : 1.0 - scattered);
     colour = colour * exp(-self_extinction * depth) + (haze + glow) * scattered;
 }

@@ -13,7 +13,8 @@ const int self_TERRAIN = 1;
 
 float self_read(vec2 pixel, int channel)
 {
-    vec2 point = self_window.xy + self_window.zw * vec2((pixel.x - self_columns.x) / self_columns.y, 1.0 - pixel.y / tarn_size.y);
+    vec2 point = self_window.xy + self_window.zw * vec2((pixel.x - self_columns.x) / self_columns.y,
+                                                        1.0 - pixel.y / tarn_size.y);
     return textureLod(self_samples, vec3(point, channel), 0.0).x;
 }
 
@@ -27,7 +28,8 @@ vec3 self_tint(float share)
     };
     vec3 tint = stops[0].rgb;
     for (int i = 1; i < stops.length(); i++) {
-        tint = mix(tint, stops[i].rgb, clamp((share - stops[i - 1].w) / (stops[i].w - stops[i - 1].w), 0.0, 1.0));
+        tint = mix(tint, stops[i].rgb,
+                   clamp((share - stops[i - 1].w) / (stops[i].w - stops[i - 1].w), 0.0, 1.0));
     }
     return tint;
 }

@@ -33,7 +33,8 @@ vec3 self_sun_at(float height, float cosine)
 {
     float air = self_crossing(height, cosine, self_AIR_HEIGHT);
     float dust = self_crossing(height, cosine, self_DUST_HEIGHT);
-    return exp(-1.25 * self_air * air - self_dust * vec3(0.8, 1.0, 1.3) * dust - self_ozone * inversesqrt(cosine * cosine + 0.008));
+    return exp(-1.25 * self_air * air - self_dust * vec3(0.8, 1.0, 1.3) * dust -
+               self_ozone * inversesqrt(cosine * cosine + 0.008));
 }
 
 // Henyey and Greenstein's lobe, 1 on average.
@@ -63,8 +64,10 @@ void self_sky(inout vec3 colour, vec3 direction)
         float dust = self_dust * exp(-height / self_DUST_HEIGHT) / self_DUST_HEIGHT;
 
         // Light that has been scattered before comes from the sunlit air high above, and is bluer.
-        vec3 again = self_sun_at(height + 14.0, cosine + 0.03) * vec3(0.36, 0.6, 1.15) * (0.1 + 1.15 * max(cosine, 0.0));
-        vec3 once = air * 0.75 * (1.0 + toward * toward) + dust * (0.5 * self_lobe(toward, 0.4) + 0.12 * self_lobe(toward, 0.8));
+        vec3 again = self_sun_at(height + 14.0, cosine + 0.03) * vec3(0.36, 0.6, 1.15) *
+                     (0.1 + 1.15 * max(cosine, 0.0));
+        vec3 once = air * 0.75 * (1.0 + toward * toward) +
+                    dust * (0.5 * self_lobe(toward, 0.4) + 0.12 * self_lobe(toward, 0.8));
         vec3 scattered = once * self_sun_at(height, cosine) + (air + dust) * again;
         vec3 passed = exp(-(air + dust) * (after - before));
         sum += through * scattered / (air + dust) * (1.0 - passed);
@@ -112,21 +115,25 @@ void self_backdrop(inout vec3 colour, vec3 direction)
     float apart = length(direction - tarn_sun_direction);
     float disc = smoothstep(0.0085 + tarn_pixel_angle, 0.0085 - tarn_pixel_angle, apart);
     vec3 smooth_sky = colour;
-    colour += tarn_sun_colour * (40.0 * disc + 0.0012 / (apart * apart + 0.0004)) * smoothstep(-0.004, 0.004, direction.y);
+    colour += tarn_sun_colour * (40.0 * disc + 0.0012 / (apart * apart + 0.0004)) *
+              smoothstep(-0.004, 0.004, direction.y);
     if (self_clouds == 0.0 || direction.y <= 0.0) {
         return;
     }
     // The layer curves down with the Earth, so it meets the horizon at a finite distance.
     float rise = self_cloud_rise();
     float distance = 2.0 * rise / (direction.y + sqrt(direction.y * direction.y + 2.0 * rise / 6371e3));
-    vec3 cloud = self_cloud(direction * distance, self_CLOUD_OCTAVES, 0.5 * distance * tarn_pixel_angle / (direction.y + 0.03));
+    vec3 cloud = self_cloud(direction * distance, self_CLOUD_OCTAVES,
+                            0.5 * distance * tarn_pixel_angle / (direction.y + 0.03));
     float thickness = max(cloud.z, 0.0);
-    float opacity = smoothstep(0.0, 0.34, thickness) * exp(-distance / 70000.0) * smoothstep(0.0, 0.05, direction.y);
+    float opacity =
+        smoothstep(0.0, 0.34, thickness) * exp(-distance / 70000.0) * smoothstep(0.0, 0.05, direction.y);
 
-    
     float facing = clamp(0.6 - 0.22 * dot(cloud.xy, tarn_sun_direction.xz - 0.7 * direction.xz), 0.1, 1.2);
-    float lit = (0.52 * facing + 0.07 * self_lobe(toward, 0.4)) * mix(1.0, 0.3, smoothstep(0.2, 0.8, thickness));
-    colour = mix(colour, self_high_sun * lit + 0.4 * tarn_sky_light(vec3(0.0, 1.0, 0.0)) + 0.2 * smooth_sky, opacity);
+    float lit =
+        (0.52 * facing + 0.07 * self_lobe(toward, 0.4)) * mix(1.0, 0.3, smoothstep(0.2, 0.8, thickness));
+    colour = mix(colour, self_high_sun * lit + 0.4 * tarn_sky_light(vec3(0.0, 1.0, 0.0)) + 0.2 * smooth_sky,
+                 opacity);
 }
 
 // The clouds' shadows.

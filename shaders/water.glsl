@@ -58,10 +58,12 @@ void self_surface(inout tarn_surface surface)
         float depth = water.depth;
         const vec3 SILT = vec3(0.15, 0.135, 0.1);
         const vec3 SHINGLE = vec3(0.24, 0.225, 0.19);
-        float mottle = tarn_noise(tarn_wrap(surface.position, 256).xz * 2.0) * smoothstep(0.5, 0.1, surface.footprint);
+        float mottle =
+            tarn_noise(tarn_wrap(surface.position, 256).xz * 2.0) * smoothstep(0.5, 0.1, surface.footprint);
         float strand = water.swell < 0.5 ? smoothstep(-0.9, -0.5, depth + 0.25 * mottle) : 0.0;
         surface.albedo = mix(surface.albedo, max(surface.albedo, SHINGLE * (1.0 + 0.3 * mottle)), strand);
-        surface.albedo = mix(surface.albedo, max(SILT, min(surface.albedo, 3.0 * SILT)), smoothstep(-0.15, 0.3, depth));
+        surface.albedo =
+            mix(surface.albedo, max(SILT, min(surface.albedo, 3.0 * SILT)), smoothstep(-0.15, 0.3, depth));
         surface.albedo *= 1.0 - 0.35 * smoothstep(-0.3, -0.05, depth) * smoothstep(1.0, 0.0, depth);
     }
 }
@@ -74,7 +76,9 @@ vec3 self_wave_slope(vec3 position, float footprint, float strength)
     for (int octave = 0; octave < self_WAVE_OCTAVES; octave++) {
         int power = int(floor(finest)) + 1 + octave;
         float size = exp2(float(power));
-        float weight = octave == 0 ? 1.0 - fract(finest) : octave == self_WAVE_OCTAVES - 1 ? fract(finest) : 1.0;
+        float weight = octave == 0                       ? 1.0 - fract(finest)
+                       : octave == self_WAVE_OCTAVES - 1 ? fract(finest)
+                                                         : 1.0;
         weight *= smoothstep(7.5, 1.0, float(power) + 4.0 * (1.0 - min(strength, 1.0)));
         mat2 turn = (power & 1) == 0 ? mat2(2, 0, 1, 1) : mat2(2, 1, -1, 1);
         vec2 point = turn * tarn_wrap(position, 1 << power + 8).xz / size;
@@ -125,7 +129,8 @@ float self_foam(self_water water, float footprint)
     vec2 place = tarn_wrap(water.position, 2048).xz;
     float broad = tarn_noise(place / 8.0);
     float fine = tarn_noise(place * 2.0 + 0.3 * sin(tarn_time)) * smoothstep(0.6, 0.1, footprint);
-    float surf = smoothstep(1.1, 0.0, water.depth) * (0.6 + 0.4 * sin(9.0 * water.depth + 1.3 * tarn_time + 4.0 * broad));
+    float surf = smoothstep(1.1, 0.0, water.depth) *
+                 (0.6 + 0.4 * sin(9.0 * water.depth + 1.3 * tarn_time + 4.0 * broad));
     float rapids = smoothstep(0.15, 0.6, length(water.normal.xz)) * smoothstep(0.9, 1.25, water.depth);
     float churn = max(surf * step(0.9, water.swell) * min(2.0 * self_waves, 1.0), 0.75 * rapids);
     return smoothstep(0.45, 1.1, churn + 0.25 * fine + 0.15 * broad) * 0.8;
@@ -139,7 +144,8 @@ vec3 self_through_water(vec3 colour, float metres, vec3 light)
 
 vec3 self_daylight(float sun)
 {
-    return tarn_sky_light(vec3(0.0, 1.0, 0.0)) + tarn_sun_colour * max(tarn_sun_direction.y, 0.0) * mix(sun, 0.7, 0.5);
+    return tarn_sky_light(vec3(0.0, 1.0, 0.0)) +
+           tarn_sun_colour * max(tarn_sun_direction.y, 0.0) * mix(sun, 0.7, 0.5);
 }
 
 // How far the eye is under the sea or a lake.
@@ -158,9 +164,11 @@ vec3 self_shade(self_water water, vec3 direction, vec3 below, float sun)
     float footprint = length(water.position) * tarn_pixel_angle * inversesqrt(max(-direction.y, 0.004));
     float sharp = smoothstep(0.7, 0.2, length(water.position) / tarn_far);
     vec2 place = tarn_wrap(water.position, 1 << 17).xz;
-    float gust = sharp * (tarn_noise(place / vec2(512.0, 128.0)) + 0.4 * tarn_noise(place / vec2(128.0, 16.0)));
+    float gust =
+        sharp * (tarn_noise(place / vec2(512.0, 128.0)) + 0.4 * tarn_noise(place / vec2(128.0, 16.0)));
     vec3 waves = self_wave_slope(water.position, footprint, self_waves * water.swell * (1.0 + 0.6 * gust));
-    vec3 normal = normalize(mix(vec3(0.0, 1.0, 0.0), water.normal, 0.15) - sharp * vec3(waves.x, 0.0, waves.y));
+    vec3 normal =
+        normalize(mix(vec3(0.0, 1.0, 0.0), water.normal, 0.15) - sharp * vec3(waves.x, 0.0, waves.y));
     vec3 mirrored = reflect(direction, normal);
     mirrored = normalize(vec3(mirrored.x, abs(mirrored.y) + 0.9 * waves.z * waves.z, mirrored.z));
     float facing = clamp(max(-dot(direction, normal), 0.0) + 0.3 * waves.z - 0.02, 0.0, 1.0);
@@ -169,8 +177,10 @@ vec3 self_shade(self_water water, vec3 direction, vec3 below, float sun)
     // Where a gust ruffles the water, ripples too small to see mirror the sky above instead.
     float ruffled = min(self_waves, 1.0) * (0.05 + 0.33 * smoothstep(0.05, 0.7, gust));
     vec3 above = tarn_sky_blurred(normalize(mirrored + vec3(0.0, 0.25, 0.0)));
-    vec3 colour = mix(below, mix(0.9 * self_mirror(water.position, mirrored, waves.z), above, ruffled), fresnel);
-    colour += tarn_sun_colour * sun * min(tarn_highlight(normal, tarn_sun_direction, -direction, waves.z), 30.0);
+    vec3 colour =
+        mix(below, mix(0.9 * self_mirror(water.position, mirrored, waves.z), above, ruffled), fresnel);
+    colour +=
+        tarn_sun_colour * sun * min(tarn_highlight(normal, tarn_sun_direction, -direction, waves.z), 30.0);
     return mix(colour, 0.8 * self_daylight(sun), self_foam(water, footprint));
 }
 
@@ -188,19 +198,22 @@ void self_cover(inout vec3 colour, inout vec3 position)
 
     // Where the ground has begun to melt into the sky, or has ended, there is only open sea.
     bool beyond = tarn_is_sky(position) || length(position.xz) > 0.7 * tarn_far;
-    self_water water = self_water(vec3(0.0, tarn_sea_level - tarn_altitude, 0.0), vec3(0.0, 1.0, 0.0), 1e4, 1.0);
+    self_water water =
+        self_water(vec3(0.0, tarn_sea_level - tarn_altitude, 0.0), vec3(0.0, 1.0, 0.0), 1e4, 1.0);
     if (!beyond) {
         water = self_find(position, 0.0);
         if (water.depth > 0.0) {
             water = self_find(position, self_over_ground(position));
         }
-    } else if (direction.y >= 0.0 || tarn_sea_level < -1e8 || (!tarn_is_sky(position) && position.y > water.position.y)) {
+    } else if (direction.y >= 0.0 || tarn_sea_level < -1e8 ||
+               (!tarn_is_sky(position) && position.y > water.position.y)) {
         return;
     }
     if (water.depth <= 0.0) {
         return;
     }
-    float to_surface = water.position.y < 0.0 && direction.y < 0.0 ? water.position.y / direction.y : distance;
+    float to_surface =
+        water.position.y < 0.0 && direction.y < 0.0 ? water.position.y / direction.y : distance;
     water.position = direction * min(to_surface, distance);
 
     // Refraction steepens the way back from the bed.

@@ -8,7 +8,8 @@ const int SHOW_LEVELS = 2;
 ivec3 chunk_at(vec2 place)
 {
     for (int level = 0; level <= int(tarn_detail.w); level++) {
-        ivec2 chunk = ivec2(floor((place / (tarn_cell * float(1 << level)) + tarn_level_origin[level].zw) / TARN_CHUNK));
+        ivec2 chunk = ivec2(
+            floor((place / (tarn_cell * float(1 << level)) + tarn_level_origin[level].zw) / TARN_CHUNK));
         bool listed = all(greaterThanEqual(chunk, ivec2(0))) && all(lessThan(chunk, ivec2(TARN_TABLE_SIDE)));
         if (listed && int(texelFetch(tarn_chunk_table, ivec3(chunk, level), 0).x) == level) {
             // Counted from the world's origin, so that the pattern stays put.

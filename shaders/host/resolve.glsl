@@ -47,7 +47,8 @@ vec3 blend_moving(ivec2 pixel, vec3 colour)
     if (earlier.w <= 0.0 || point != clamp(point, 0.0, 1.0)) {
         return colour;
     }
-    return mix(colour, clamp(read_history(point * tarn_size), tone_map(low), tone_map(high)), tarn_history_share);
+    return mix(colour, clamp(read_history(point * tarn_size), tone_map(low), tone_map(high)),
+               tarn_history_share);
 }
 
 vec4 pixel_value(ivec2 pixel)

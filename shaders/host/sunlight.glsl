@@ -25,7 +25,8 @@ float sun_share(vec3 start, float spacing, float dither)
     float rise = tarn_sun_direction.y / max(level_part, 1e-3);
     vec2 toward = tarn_sun_direction.xz / max(level_part, 1e-3);
     float first = 1.5 * spacing;
-    float last = min((tarn_ceiling - start.y) / max(rise - PENUMBRA, 1e-3), max(SHADOW_REACH, 64.0 * spacing));
+    float last =
+        min((tarn_ceiling - start.y) / max(rise - PENUMBRA, 1e-3), max(SHADOW_REACH, 64.0 * spacing));
     if (last <= first) {
         return 1.0;
     }

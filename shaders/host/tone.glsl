@@ -16,5 +16,6 @@ vec3 tone_map(vec3 light)
 
 vec3 to_srgb(vec3 linear)
 {
-    return mix(1.055 * pow(linear, vec3(1.0 / 2.4)) - 0.055, 12.92 * linear, lessThan(linear, vec3(0.0031308)));
+    return mix(1.055 * pow(linear, vec3(1.0 / 2.4)) - 0.055, 12.92 * linear,
+               lessThan(linear, vec3(0.0031308)));
 }

@@ -110,7 +110,8 @@ float tarn_level_height(vec2 place, int level)
     vec2 part = page.texel.xy - corner;
     vec4 heights = textureGather(tarn_heights, vec3((corner + 1.0) / (TARN_PAGE + 1.0), page.texel.z));
     float middle = part.x > part.y ? heights.z : heights.x;
-    return heights.w + max(part.x, part.y) * (middle - heights.w) + min(part.x, part.y) * (heights.y - middle);
+    return heights.w + max(part.x, part.y) * (middle - heights.w) +
+           min(part.x, part.y) * (heights.y - middle);
 }
 
 // The ground as it is drawn in this frame, in metres above the eye: the Y for something to stand at.

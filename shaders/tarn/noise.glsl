@@ -58,7 +58,8 @@ vec4 tarn_noise_slope(vec3 point)
         vec4 x = tarn_signed_bytes(hashes, 0);
         vec4 y = tarn_signed_bytes(hashes, 1);
         vec4 z = tarn_signed_bytes(hashes, 2);
-        values[side] = x * (part.x - vec4(0, 1, 0, 1)) + y * (part.y - vec4(0, 0, 1, 1)) + z * (part.z - side);
+        values[side] =
+            x * (part.x - vec4(0, 1, 0, 1)) + y * (part.y - vec4(0, 0, 1, 1)) + z * (part.z - side);
         sides[side] = weights * mat4(x, y, z, values[side]);
     }
     vec4 between = mix(values[0], values[1], fade.z);

@@ -103,7 +103,8 @@ vec3 tarn_reflect_light(tarn_surface surface, vec3 to_light, vec3 light)
     float behind = max(-dot(to_eye, to_light), 0.0);
     float through = surface.translucency * (0.6 * max(0.3 - facing, 0.0) + 0.6 * behind * behind * behind);
     float highlight = tarn_highlight(surface.normal, to_light, to_eye, surface.roughness);
-    return light * (surface.albedo * (max(facing, 0.0) + through) + highlight * (1.0 - surface.roughness * surface.roughness));
+    return light * (surface.albedo * (max(facing, 0.0) + through) +
+                    highlight * (1.0 - surface.roughness * surface.roughness));
 }
 
 #include "tarn/hooks/backdrop"

@@ -28,7 +28,8 @@ const mat3 TERRAIN_TURN = mat3(2, -1, 2, 2, 2, -1, -1, 2, 2);
 // The slope in xyz and the value in w. Low quality saves half the work with a plane that leans.
 vec4 terrain_noise(vec3 position, int power)
 {
-    vec3 point = TERRAIN_TURN * tarn_wrap(position, 1 << power + 8) * exp2(-float(power)) + 17.3 * float(power);
+    vec3 point =
+        TERRAIN_TURN * tarn_wrap(position, 1 << power + 8) * exp2(-float(power)) + 17.3 * float(power);
 #if TARN_QUALITY == 0
     vec4 noise = vec4(tarn_noise_slope(point.xz, power), 0.0).xwyz;
 #else
@@ -113,7 +114,8 @@ terrain_facets terrain_find_facets(vec3 position, float footprint, float spacing
         float width = 0.05 + 6.0 * footprint * exp2(-float(power));
         facets.slope += weight * cell.xyz;
         facets.shade += weight * (cell.x - cell.z) * 0.5;
-        facets.crack += weight * smoothstep(width, 0.0, cell.w) * (0.05 / width) * smoothstep(-0.4, 0.8, cell.y + detail.patches);
+        facets.crack += weight * smoothstep(width, 0.0, cell.w) * (0.05 / width) *
+                        smoothstep(-0.4, 0.8, cell.y + detail.patches);
     }
     return facets;
 }

@@ -49,12 +49,14 @@ self_mix self_by_shape(tarn_surface surface, terrain_detail detail, float region
 
     self_mix ground = self_mix(vec4(0.0), vec4(1.0, 0.0, 0.0, 0.0));
     float scrub = region + 0.55 * detail.patches + 0.5 * surface.hollow + 0.025 * min(slope - 14.0, 10.0);
-    self_lay(ground, vec4(0.0), vec4(0, 1, 0, 0), smoothstep(-0.1, 0.3, scrub - max(0.35 * above_grass + 0.7, 0.0)));
+    self_lay(ground, vec4(0.0), vec4(0, 1, 0, 0),
+             smoothstep(-0.1, 0.3, scrub - max(0.35 * above_grass + 0.7, 0.0)));
     self_lay(ground, vec4(0.0), vec4(0, 0, 1, 0), 0.6 * smoothstep(-7.0, 1.0, steep));
     self_lay(ground, vec4(0, 1, 0, 0), vec4(0.0), smoothstep(-0.3, 0.9, above_grass + 1.6 * surface.hollow));
     float shore = height - tarn_sea_level + 1.2 * detail.patches + 2.5 * region;
     self_lay(ground, vec4(0, 0, 0, 1), vec4(0.0), 1.0 - smoothstep(2.5, 4.5, shore));
-    self_lay(ground, vec4(1, 0, 0, 0), vec4(0.0), smoothstep(-1.5, 2.0, steep + 3.5 * clamp(above_grass + 0.5, 0.0, 2.5)));
+    self_lay(ground, vec4(1, 0, 0, 0), vec4(0.0),
+             smoothstep(-1.5, 2.0, steep + 3.5 * clamp(above_grass + 0.5, 0.0, 2.5)));
 
     // Snow stays in gullies and on slopes that face north, and slides off what is steep.
     float lies = above_snow + 0.25 * detail.grain + 2.0 * surface.hollow - 1.1 * surface.normal.z;
@@ -84,8 +86,10 @@ float self_strata(tarn_surface surface, terrain_detail detail, float region)
 {
 #if TARN_QUALITY > 0
     float through = surface.position.y + tarn_altitude + 120.0 * region + 5.0 * detail.patches;
-    float beds = tarn_noise(vec2(through / 37.0, 3.0 * region + 0.5)) * smoothstep(24.0, 6.0, surface.footprint);
-    beds += 0.8 * tarn_noise(vec2(through / 4.3, 9.0 * region + 0.5)) * smoothstep(3.0, 0.7, surface.footprint);
+    float beds =
+        tarn_noise(vec2(through / 37.0, 3.0 * region + 0.5)) * smoothstep(24.0, 6.0, surface.footprint);
+    beds +=
+        0.8 * tarn_noise(vec2(through / 4.3, 9.0 * region + 0.5)) * smoothstep(3.0, 0.7, surface.footprint);
     return beds * smoothstep(0.85, 0.6, surface.normal.y);
 #else
     return 0.0;
@@ -94,15 +98,17 @@ float self_strata(tarn_surface surface, terrain_detail detail, float region)
 
 // Each material's colour is multiplied by a pattern of its own, which is 1 on average. A `colour` input
 // takes the place of the colours and keeps the patterns.
-vec3 self_albedo(self_mix ground, tarn_surface surface, terrain_detail detail, terrain_facets facets, float region,
-                 tarn_pages pages)
+vec3 self_albedo(self_mix ground, tarn_surface surface, terrain_detail detail, terrain_facets facets,
+                 float region, tarn_pages pages)
 {
     float dry = 0.35 - 0.4 * region + 0.25 * detail.patches - 0.7 * surface.hollow + 0.3 * surface.normal.z;
     float beds = self_strata(surface, detail, region);
     float stain = 0.5 * (detail.patches + region + beds);
-    vec3 grass = mix(vec3(0.74, 0.9, 0.85), vec3(1.45, 1.17, 1.15), clamp(dry, 0.0, 1.0)) * (1.0 + 0.24 * detail.grain);
+    vec3 grass = mix(vec3(0.74, 0.9, 0.85), vec3(1.45, 1.17, 1.15), clamp(dry, 0.0, 1.0)) *
+                 (1.0 + 0.24 * detail.grain);
     vec3 scrub = vec3(1.0 + 0.45 * detail.grain) * (1.0 + vec3(0.2, 0.1, 0.0) * detail.patches);
-    vec3 rock = (1.0 + vec3(0.2, 0.16, 0.08) * stain) * (1.0 + 0.22 * beds + 0.2 * detail.grain + 0.16 * facets.shade);
+    vec3 rock = (1.0 + vec3(0.2, 0.16, 0.08) * stain) *
+                (1.0 + 0.22 * beds + 0.2 * detail.grain + 0.16 * facets.shade);
     rock *= (1.0 - 0.7 * min(facets.crack, 1.0)) * (1.0 - 0.3 * surface.hollow);
     vec3 scree = vec3(1.0 + 0.3 * detail.grain + 0.1 * detail.patches + 0.06 * facets.shade);
     vec3 snow = vec3(1.0);
@@ -123,7 +129,8 @@ vec3 self_albedo(self_mix ground, tarn_surface surface, terrain_detail detail, t
     sand *= self_sand;
     soil *= self_soil;
 #endif
-    return base * (mat4x3(rock, scree, snow, sand) * ground.hard + mat3(grass, scrub, soil) * ground.soft.xyz);
+    return base *
+           (mat4x3(rock, scree, snow, sand) * ground.hard + mat3(grass, scrub, soil) * ground.soft.xyz);
 }
 
 void self_surface(inout tarn_surface surface)
@@ -148,9 +155,11 @@ void self_surface(inout tarn_surface surface)
     }
     surface.albedo = clamp(self_albedo(ground, surface, detail, facets, region, pages), 0.004, 0.95);
 
-    vec3 slope = detail.rolling * (dot(ground.hard, vec4(0.08, 0.03, 0.03, 0.02)) + dot(ground.soft, vec4(0.035)));
+    vec3 slope =
+        detail.rolling * (dot(ground.hard, vec4(0.08, 0.03, 0.03, 0.02)) + dot(ground.soft, vec4(0.035)));
     slope += detail.tufts * (0.16 * ground.hard.y + dot(ground.soft, vec4(0.07, 0.3, 0.1, 0.0)));
-    slope += detail.broken * 0.14 * ground.hard.x + facets.slope * (0.3 * ground.hard.x + 0.04 * ground.hard.y);
+    slope +=
+        detail.broken * 0.14 * ground.hard.x + facets.slope * (0.3 * ground.hard.x + 0.04 * ground.hard.y);
     slope *= self_detail;
     surface.normal = normalize(surface.normal - slope + surface.normal * dot(slope, surface.normal));
     surface.roughness = dot(ground.hard, vec4(0.8, 0.9, 0.55, 0.85)) + dot(ground.soft, vec4(0.95));
