@@ -67,7 +67,7 @@ void set_colours(ImVec4 *colours)
         }
     };
     paint({0.89F, 0.91F, 0.93F, 1}, {ImGuiCol_Text});
-    paint({0.55F, 0.59F, 0.64F, 1}, {ImGuiCol_TextDisabled});
+    paint({0.62F, 0.66F, 0.71F, 1}, {ImGuiCol_TextDisabled});
     paint({0.085F, 0.098F, 0.118F, 0.95F}, {ImGuiCol_WindowBg});
     paint({0.12F, 0.14F, 0.165F, 1}, {ImGuiCol_PopupBg});
     paint({0, 0, 0, 0}, {ImGuiCol_ScrollbarBg});
@@ -552,6 +552,16 @@ void show_overlays(const viewer *model)
     }
 }
 
+/* Before 1.87, ImGui has no queue of events and misses a key that goes down and up within one frame. */
+void latch_keys([[maybe_unused]] const window &source)
+{
+#if IMGUI_VERSION_NUM < 18700
+    for (int key = GLFW_KEY_ESCAPE; key <= GLFW_KEY_KP_ENTER; key++) {
+        ImGui::GetIO().KeysDown[key] = source.tapped[key] || glfwGetKey(source.handle, key) == GLFW_PRESS;
+    }
+#endif
+}
+
 } // namespace
 
 bool panel_is_built(void)
@@ -582,6 +592,7 @@ panel_claim panel_update(viewer *model)
     fit_screen(model->window.handle);
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplGlfw_NewFrame();
+    latch_keys(model->window);
     ImGui::NewFrame();
     model->hovered = nullptr;
     if (model->shows_panel) {
