@@ -7,7 +7,7 @@ world:
   cell: 4   # with no `size`, the world covers the source
 
 nodes:
-  # `range` is the heights of black and white; for a float file that holds metres, make it [0, 1].
+  # `range` is the heights of black and white; a float file that holds metres keeps its heights.
   # `smooth` removes the steps of an 8-bit file.
   source:  { use: image, path: refine-source.png, range: [0, 1500], cell: 16, smooth: true }
 

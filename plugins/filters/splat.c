@@ -107,13 +107,20 @@ static tarn_status check_rule(const tarn_call *call, const layer *coat, int32_t 
         return tarn_refuse(call, "layers", "'%s' has a %s rule, so give this node a `%s` input", coat->name,
                            name, name);
     }
-    if (coat == self->layers.items) {
-        tarn_warn(call,
-                  "'%s' is the first layer and lies under all the others, so its rules do nothing; "
-                  "list it later to make them count",
-                  coat->name);
-    }
     return TARN_OK;
+}
+
+static tarn_status check_first(const tarn_call *call, const layer *coat)
+{
+    const char *limit = coat->mask ? "mask" : NULL;
+    for (int32_t measure = 0; measure < RULE_COUNT; measure++) {
+        limit = is_given(rule_of(coat, measure)) ? rule_names[measure] : limit;
+    }
+    return limit ? tarn_refuse(call, "layers",
+                               "'%s' is the first layer, which lies wherever no other does, so it takes no "
+                               "`%s`; remove that, or list a layer with no rules before it",
+                               coat->name, limit)
+                 : TARN_OK;
 }
 
 static tarn_status check_name(const tarn_call *call, const layer *layers, size_t index)
@@ -155,6 +162,7 @@ static tarn_status prepare(const tarn_call *call, tarn_setup *setup)
         }
         names[i] = layers[i].name;
     }
+    TARN_TRY(check_first(call, &layers[0]));
     setup->outputs[WEIGHTS]->channels = (int32_t)count;
     setup->outputs[WEIGHTS]->names = names;
     setup->scratch_planes = 8; /* four to work in, and an output that nobody wants */
@@ -233,16 +241,14 @@ static tarn_status paint(const tarn_call *call, const tarn_block *block, const l
     tarn_region region = block->region;
     bool is_first = coat == self->layers.items;
     tarn_plane mask;
-    TARN_TRY(tarn_plane_varying(call, block, (tarn_varying){1, is_first ? 0 : coat->mask}, region, &mask));
+    TARN_TRY(tarn_plane_varying(call, block, (tarn_varying){1, coat->mask}, region, &mask));
     TARN_TRY(fill(call, weight, region, 1));
     if (!is_first && (coat->ragged > 0 || is_given(coat->noise))) {
         TARN_TRY(make_noise(call, coat, region, ground->measures[NOISE]));
     } else {
         TARN_TRY(fill(call, ground->measures[NOISE], region, 0));
     }
-    if (!is_first) {
-        TARN_TRY(apply_rules(call, coat, ground, region, weight));
-    }
+    TARN_TRY(apply_rules(call, coat, ground, region, weight));
     paint_args args = {(float)coat->ragged, (float)coat->colour[0], (float)coat->colour[1],
                        (float)coat->colour[2]};
     tarn_plane planes[] = {

@@ -44,3 +44,9 @@ class Landforms(TarnTest):
         change = (land[::2, ::2] - 300 * hill).std()
         self.assertGreater(change, 1)
         self.assertLess(change, 20)
+
+    def test_refine_takes_a_float_file_of_metres_or_of_shares(self):
+        for stored in (600, 0.4):
+            np.full((9, 9), stored, "<f4").tofile(self.folder / "mine.r32")
+            heights = self.draft("refine", "source.path=mine.r32", node="source", size=None)
+            np.testing.assert_allclose(heights, 600, rtol=1e-6)

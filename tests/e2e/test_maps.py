@@ -231,6 +231,7 @@ class Splat(MapTest):
         for layers, words in (
             ({"a": {}, "b": {"flow": [0, 1]}}, "`flow` input"),
             ({"a": {}, "b": {"slope": [50, 10]}}, "[low, high]"),
+            ({"a": {"slope": [0, 10]}, "b": {}}, "takes no `slope`"),
             ({"wet sand": {}}, "letters, digits"),
         ):
             self.assertIn(words, self.refusal({"use": "splat", "layers": layers}))

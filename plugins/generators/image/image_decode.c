@@ -105,6 +105,18 @@ static void apply_range(const image *node, const picture *source, const grid *ou
     }
 }
 
+/* Floats that are meant to run from 0 to 1 may overshoot a little; those of a landscape go far beyond. */
+static bool holds_metres(const picture *source, const grid *out)
+{
+    static const float LARGEST_SHARE = 2;
+    for (size_t i = 0; source->bits == 32 && i < picture_pixels(source); i++) {
+        if (fabsf(out->values[i]) > LARGEST_SHARE) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void warn_of_colour(const tarn_call *call, const picture *source)
 {
     for (size_t i = 0; i < picture_pixels(source); i++) {
@@ -138,6 +150,11 @@ tarn_status picture_decode(const tarn_call *call, const picture *source, int32_t
     }
     if (integers && node->smooth) {
         TARN_TRY(smooth_steps(call, source, stored, out));
+    }
+    if (node->as == AS_HEIGHT && tarn_is_set(node->range[0]) && holds_metres(source, out)) {
+        tarn_warn(call, "%s holds metres already, so its heights are kept and `range` is not applied",
+                  node->path);
+        return TARN_OK;
     }
     apply_range(node, source, out);
     return TARN_OK;
