@@ -1,13 +1,10 @@
 #include "core/pool.h"
 
 #include <pthread.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
 #include "core/thread_mode.h"
-
-enum { SPARE_STACK_BYTES = 1 << 16 };
 
 struct pool {
     pthread_mutex_t lock;
@@ -23,10 +20,7 @@ static void *work_until_stopped(void *user)
 {
     pool *workers = user;
     thread_mode before = thread_mode_enter(workers->c_locale);
-    /* Lets the program's crash handler, if it has one, name a plugin that has overflowed the stack. */
-    stack_t spare = {.ss_sp = malloc(SPARE_STACK_BYTES), .ss_size = SPARE_STACK_BYTES};
-    stack_t earlier;
-    bool has_spare = spare.ss_sp && sigaltstack(&spare, &earlier) == 0;
+    spare_stack spare = spare_stack_add();
     pthread_mutex_lock(&workers->lock);
     while (workers->queue || !workers->stopping) {
         pool_job *work = workers->queue;
@@ -40,10 +34,7 @@ static void *work_until_stopped(void *user)
         pthread_mutex_lock(&workers->lock);
     }
     pthread_mutex_unlock(&workers->lock);
-    if (has_spare) {
-        sigaltstack(&earlier, NULL);
-    }
-    free(spare.ss_sp);
+    spare_stack_remove(spare);
     thread_mode_leave(before);
     return NULL;
 }

@@ -1,5 +1,7 @@
 #include "core/thread_mode.h"
 
+#include <stdlib.h>
+
 #if defined(__x86_64__)
 #include <xmmintrin.h>
 
@@ -46,4 +48,24 @@ void thread_mode_leave(thread_mode before)
 {
     write_control(before.float_control);
     uselocale(before.locale);
+}
+
+spare_stack spare_stack_add(void)
+{
+    enum { SPARE_STACK_BYTES = 1 << 16 };
+    spare_stack spare = {.bytes = malloc(SPARE_STACK_BYTES)};
+    stack_t stack = {.ss_sp = spare.bytes, .ss_size = SPARE_STACK_BYTES};
+    if (spare.bytes && sigaltstack(&stack, &spare.earlier) != 0) {
+        free(spare.bytes);
+        spare.bytes = NULL;
+    }
+    return spare;
+}
+
+void spare_stack_remove(spare_stack spare)
+{
+    if (spare.bytes) {
+        sigaltstack(&spare.earlier, NULL);
+        free(spare.bytes);
+    }
 }

@@ -11,6 +11,9 @@ tarn_status call_while_loading(tarn_graph *graph, graph_node *node,
                                tarn_status (*body)(const tarn_call *call, void *user), void *user,
                                tarn_error *error);
 
+/* Has the node free its state. */
+void call_release(graph_node *node);
+
 /* Sets graph->run, as the last step of loading; and frees it, as the first step of destroying. */
 tarn_status graph_run_create(tarn_graph *graph, tarn_error *error);
 void graph_run_destroy(tarn_graph *graph);

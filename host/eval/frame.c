@@ -310,6 +310,14 @@ tarn_status call_while_loading(tarn_graph *graph, graph_node *node,
     return frame_close(&opened, body(&opened.call, user), error);
 }
 
+void call_release(graph_node *node)
+{
+    frame naming = {.node = node, .outer = running_frame};
+    running_frame = &naming;
+    node->info.type->release(node->setup.state);
+    running_frame = naming.outer;
+}
+
 tarn_status tarn_graph_invoke(tarn_graph *graph, int32_t node,
                               tarn_status (*body)(const tarn_call *call, void *user), void *user,
                               tarn_error *error)

@@ -122,6 +122,7 @@ static task *next_task(gpu_lane *lane)
 static void *drive(void *user)
 {
     gpu_lane *lane = user;
+    spare_stack spare = spare_stack_add();
     bool attached = lane->device->attach(lane->device->user);
     pthread_mutex_lock(&lane->lock);
     lane->started = true;
@@ -140,6 +141,7 @@ static void *drive(void *user)
             wait = false;
         }
     }
+    spare_stack_remove(spare);
     return NULL;
 }
 

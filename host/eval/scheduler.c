@@ -19,6 +19,9 @@ struct scheduler {
     tarn_request *pending;  /* have no slot yet; the newest first */
     tarn_request *starving; /* are planned, and wait for memory; the oldest first */
     build *builds;
+    /* A build may hold a worker while it waits for another process's. With more of them than workers, one
+     * that this process has claimed could find none, and two processes would wait for each other. */
+    size_t free_build_slots;
     size_t free_slots, unfinished, unfreed, reservations;
     double reserved, reserved_gpu;
     uint64_t added, admitted;
@@ -32,6 +35,7 @@ tarn_status scheduler_create(tarn_host *host, scheduler **made, tarn_error *erro
     }
     self->host = host;
     self->free_slots = (size_t)host->options.threads + (host->options.device ? GPU_SLOTS : 0);
+    self->free_build_slots = (size_t)host->options.threads;
     pthread_mutex_init(&self->lock, NULL);
     pthread_cond_init(&self->retired, NULL);
     *made = self;
@@ -168,7 +172,7 @@ static tarn_request **review_pending(scheduler *self, bool *changed)
     tarn_request **best = NULL;
     for (tarn_request **link = &self->pending; *link;) {
         tarn_request *request = *link;
-        bool ready = builds_ready(request, changed);
+        bool ready = builds_ready(request, changed) && (!request->building || self->free_build_slots);
         if (request->cancelled) {
             *link = request->next;
             hand_to_pool(self, request, request_finish);
@@ -202,6 +206,7 @@ static void fill_slots(scheduler *self)
         tarn_request *request = *best;
         *best = request->next;
         self->free_slots--;
+        self->free_build_slots -= request->building != NULL;
         request->has_slot = true;
         request->order = ++self->admitted;
         hand_to_pool(self, request, request_plan);
@@ -283,6 +288,7 @@ void scheduler_retire(scheduler *self, tarn_request *request)
     }
     give_back_memory(self, request);
     self->free_slots += request->has_slot;
+    self->free_build_slots += request->has_slot && request->building;
     self->unfinished--;
     request->finished = true;
     feed_starving(self);

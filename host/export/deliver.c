@@ -28,7 +28,10 @@ void piece_free(piece *one)
 void part_discard(part *one)
 {
     if (one->opened && one->owner->calls.discard) {
+        frame opened;
+        outlet_open_frame(&opened, one->owner, one);
         one->owner->calls.discard(&one->public);
+        frame_close(&opened, TARN_OK, NULL);
     }
     one->opened = false;
     files_abandon(one);

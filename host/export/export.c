@@ -66,6 +66,7 @@ static tarn_status export_all(export_run *run, tarn_error *error)
     for (size_t i = 0; run->options.resume && i < run->outlet_count; i++) {
         redo_for_range(&run->outlets[i]);
     }
+    TARN_TRY(folder_claim_resumed(run, error));
     TARN_TRY(run_cut_pieces(run, error));
     TARN_TRY(run_lay_out(run, error));
     TARN_TRY(run->spool_bytes ? open_spool(run, error) : TARN_OK);

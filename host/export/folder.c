@@ -1,7 +1,9 @@
 #include "export/folder.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
@@ -13,6 +15,7 @@
 #include "core/error.h"
 
 #define WORK_NAME ".tarn-work"
+#define LOCKED_MARK "locked"
 
 /* A shard that finds the folder locked may have met another one tidying up, so it tries for a while. */
 enum { LOCK_TRIES = 200, LOCK_PAUSE_NANOSECONDS = 25000000 };
@@ -119,10 +122,25 @@ static const char *find_rival(json_t *claims, path_text path, json_t *claimant)
     return rival;
 }
 
-tarn_status folder_claim(const tarn_call *call, const part *owner, const char *path, path_text *plain,
-                         path_text *working)
+/* Found only while files take their names, this would leave half of the earlier export replaced. */
+static tarn_status check_writable(const tarn_call *call, const export_run *run, const char *plain)
 {
-    const export_run *run = owner->owner->run;
+    path_text parent = path_format("%s/%s", run->folder->root.text, plain);
+    for (char *slash; (slash = strrchr(parent.text, '/'));) {
+        *slash = '\0';
+        if (access(parent.text, W_OK | X_OK) == 0) {
+            break;
+        }
+        if (errno != ENOENT) {
+            return tarn_fail(call, "cannot write in the folder '%s': %s", parent.text, strerror(errno));
+        }
+    }
+    return TARN_OK;
+}
+
+static tarn_status claim_path(const tarn_call *call, const export_run *run, const char *path,
+                              path_text *plain)
+{
     const char *complaint = path_make_plain(path, plain);
     complaint = complaint ? complaint : check_target(run, plain->text);
     if (complaint) {
@@ -142,8 +160,29 @@ tarn_status folder_claim(const tarn_call *call, const part *owner, const char *p
     }
     json_decref(claimant);
     pthread_mutex_unlock(&run->folder->lock);
-    *working = folder_working_path(owner, plain->text);
     return status;
+}
+
+tarn_status folder_claim(const tarn_call *call, const part *owner, const char *path, path_text *plain,
+                         path_text *working)
+{
+    TARN_TRY(claim_path(call, owner->owner->run, path, plain));
+    *working = folder_working_path(owner, plain->text);
+    return check_writable(call, owner->owner->run, plain->text);
+}
+
+/* Files that an earlier run or another shard made can clash with the others all the same. */
+static tarn_status claim_adopted(part *one, tarn_error *error)
+{
+    frame opened;
+    outlet_open_frame(&opened, one->owner, one);
+    tarn_status status = TARN_OK;
+    for (size_t i = 0; status == TARN_OK && i < json_array_size(one->entries); i++) {
+        path_text plain;
+        status =
+            claim_path(&opened.call, one->owner->run, entry_path(json_array_get(one->entries, i)), &plain);
+    }
+    return frame_close(&opened, status, error);
 }
 
 /* A path that is plain to see in the config is refused before any work, not when its file is created. */
@@ -185,13 +224,56 @@ static tarn_status cannot_use(const export_run *run, tarn_error *error)
                      strerror(errno));
 }
 
+/* Removes the folders of lone files whose runs on this machine were killed. A run marks its folder once
+ * it has locked it, so one with the mark and no lock is dead. */
+static void sweep_lone_work(const folder *out, const char *prefix)
+{
+    DIR *root = opendir(out->root.text);
+    for (const struct dirent *item; root && (item = readdir(root));) {
+        if (strncmp(item->d_name, prefix, strlen(prefix)) != 0) {
+            continue;
+        }
+        path_text path = path_format("%s/%s", out->root.text, item->d_name);
+        int work = open(path.text, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+        if (work < 0) {
+            continue;
+        }
+        if (faccessat(work, LOCKED_MARK, F_OK, 0) == 0 && flock(work, LOCK_EX | LOCK_NB) == 0) {
+            disk_remove_tree(path.text);
+        }
+        close(work);
+    }
+    if (root) {
+        closedir(root);
+    }
+}
+
+/* Lone files may be written side by side by several runs, so each has a folder of its own. */
+static tarn_status open_lone_work(export_run *run, tarn_error *error)
+{
+    folder *out = run->folder;
+    char machine[HOST_NAME_MAX + 1] = "";
+    gethostname(machine, HOST_NAME_MAX);
+    path_text prefix =
+        path_format(WORK_NAME ".%.8s.", key_to_text(digest_of(machine, sizeof machine)).digits);
+    sweep_lone_work(out, prefix.text);
+    out->work = path_format("%s/%sXXXXXX", out->root.text, prefix.text);
+    out->owns_work = mkdtemp(out->work.text) != NULL;
+    if (!out->owns_work) {
+        return cannot_use(run, error);
+    }
+    out->root_lock = open(out->work.text, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (out->root_lock >= 0 && flock(out->root_lock, LOCK_EX | LOCK_NB) == 0) {
+        mkdirat(out->root_lock, LOCKED_MARK, 0777);
+    }
+    return TARN_OK;
+}
+
 static tarn_status open_work(export_run *run, tarn_error *error)
 {
     folder *out = run->folder;
-    if (run->options.no_manifest) { /* lone files may be written side by side by several runs */
-        out->work = path_format("%s/" WORK_NAME ".XXXXXX", out->root.text);
-        out->owns_work = mkdtemp(out->work.text) != NULL;
-        return out->owns_work ? TARN_OK : cannot_use(run, error);
+    if (run->options.no_manifest) {
+        return open_lone_work(run, error);
     }
     out->work = path_format("%s/" WORK_NAME, out->root.text);
     out->root_lock = open(out->root.text, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -205,6 +287,7 @@ static tarn_status open_work(export_run *run, tarn_error *error)
                          out->root.text);
     }
     out->owns_work = !is_sharded(run);
+    out->has_receipts = run->options.resume && access(out->work.text, F_OK) == 0;
     if (out->owns_work && !run->options.resume) {
         disk_remove_tree(out->work.text);
     }
@@ -242,6 +325,14 @@ tarn_status folder_open(export_run *run, tarn_error *error)
         } else if (one->active && is_sharded(run)) {
             receipt_remove(one);
         }
+    }
+    return TARN_OK;
+}
+
+tarn_status folder_claim_resumed(export_run *run, tarn_error *error)
+{
+    for (part *one = run_next_part(run, NULL); one; one = run_next_part(run, one)) {
+        TARN_TRY(one->entries ? claim_adopted(one, error) : TARN_OK);
     }
     return TARN_OK;
 }
@@ -293,10 +384,14 @@ static tarn_status finish_shard(export_run *run, tarn_error *error)
     int turn = open(out->work.text, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     flock(turn, LOCK_EX);
     bool complete = true;
+    tarn_status status = TARN_OK;
     for (part *one = run_next_part(run, NULL); one && complete; one = run_next_part(run, one)) {
-        complete = (one->entries && is_kept(one)) || part_is_placed(one);
+        bool claimed = one->entries != NULL;
+        complete = (claimed && is_kept(one)) || part_is_placed(one);
+        status = complete && !claimed && status == TARN_OK ? claim_adopted(one, error) : status;
     }
-    tarn_status status = complete ? manifest_write(run, error) : TARN_OK;
+    status = complete && status == TARN_OK ? manifest_draft(run, error) : status;
+    status = complete && status == TARN_OK ? manifest_place(run, error) : status;
     if (complete && status == TARN_OK && take_lock(out->root_lock, LOCK_EX, 1)) {
         disk_remove_tree(out->work.text);
     }
@@ -310,14 +405,16 @@ static tarn_status finish_shard(export_run *run, tarn_error *error)
 tarn_status folder_publish(export_run *run, tarn_error *error)
 {
     folder *out = run->folder;
-    if (is_sharded(run) && !run->options.no_manifest) {
+    if (!run->options.no_manifest) {
+        /* All that needs memory or room on the disk comes before the first file is replaced. */
+        TARN_TRY(is_sharded(run) ? TARN_OK : manifest_draft(run, error));
         manifest_drop_if_stale(run);
     }
     for (part *one = run_next_part(run, NULL); one; one = run_next_part(run, one)) {
         TARN_TRY(one->entries && is_kept(one) ? place_part(run, one, error) : TARN_OK);
     }
     if (!run->options.no_manifest) {
-        TARN_TRY(is_sharded(run) ? finish_shard(run, error) : manifest_write(run, error));
+        TARN_TRY(is_sharded(run) ? finish_shard(run, error) : manifest_place(run, error));
     }
     out->has_receipts = false;
     return TARN_OK;

@@ -11,7 +11,7 @@
 typedef struct folder {
     path_text root, work;
     bool created, owns_work;
-    int root_lock;            /* shards share it; any other run has it alone */
+    int root_lock;            /* shards share it; any other run has it alone, or locks only `work` */
     pthread_mutex_t lock;     /* over `claims` */
     json_t *claims;           /* the exporter of each path */
     json_t *earlier;          /* the entries of the manifest that was there, by part */
@@ -30,6 +30,8 @@ void folder_close(export_run *run);
 /* Checks that a path is this part's to write. Gives its plain spelling, and where to write it for now. */
 tarn_status folder_claim(const tarn_call *call, const part *owner, const char *path, path_text *plain,
                          path_text *working);
+/* The same check for the parts that this run takes over from an earlier one. */
+tarn_status folder_claim_resumed(export_run *run, tarn_error *error);
 tarn_status folder_part_made(const tarn_call *call, part *owner);
 
 /* Gives all files their names, and writes the manifest if no shard is missing. */
@@ -45,13 +47,16 @@ typedef enum receipt_kind { RECEIPT_MADE, RECEIPT_PLACED } receipt_kind;
 bool receipt_write(const part *one, receipt_kind kind);
 void receipt_remove(const part *one);
 void manifest_read_earlier(export_run *run);
-/* Removes a manifest of some other export, whose files are about to be replaced. */
+/* Removes the manifest and the shards' receipts of some other export, whose files are about to be replaced.
+ */
 void manifest_drop_if_stale(const export_run *run);
 /* Gives the part the entries of an earlier run if all its files are there and have their hashes. */
 bool part_resume(part *one);
 /* Gives the part the entries of another shard if that has placed its files. */
 bool part_is_placed(part *one);
-tarn_status manifest_write(const export_run *run, tarn_error *error);
+/* Writes the manifest among the unfinished files; and gives it its name. */
+tarn_status manifest_draft(const export_run *run, tarn_error *error);
+tarn_status manifest_place(const export_run *run, tarn_error *error);
 
 /* Why a path is not one inside the output folder; or NULL, with its spelling without "." and "//". */
 const char *path_make_plain(const char *path, path_text *plain);

@@ -1,4 +1,5 @@
 /* manifest.json, and the receipts that hold a part's entries until that is written. */
+#include <dirent.h>
 #include <errno.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -82,8 +83,27 @@ void manifest_read_earlier(export_run *run)
     json_decref(manifest);
 }
 
+static void drop_foreign_receipts(const export_run *run)
+{
+    DIR *work = opendir(run->folder->work.text);
+    if (!work) {
+        return;
+    }
+    for (const struct dirent *item; (item = readdir(work));) {
+        bool foreign = tarn_has_extension(item->d_name, ".placed");
+        for (size_t i = 0; foreign && i < run->outlet_count; i++) {
+            foreign = !strstr(item->d_name, key_to_text(run->outlets[i].key).digits);
+        }
+        if (foreign) {
+            unlinkat(dirfd(work), item->d_name, 0);
+        }
+    }
+    closedir(work);
+}
+
 void manifest_drop_if_stale(const export_run *run)
 {
+    drop_foreign_receipts(run);
     json_t *manifest = json_load_file(manifest_path(run).text, 0, NULL);
     if (manifest && !has_text(manifest, "job", job_name(run).digits)) {
         unlink(manifest_path(run).text);
@@ -166,7 +186,17 @@ static json_t *describe_world(const export_run *run)
     return described;
 }
 
-tarn_status manifest_write(const export_run *run, tarn_error *error)
+static path_text draft_path(const export_run *run)
+{
+    return path_format("%s/" MANIFEST_NAME, run->folder->work.text);
+}
+
+static tarn_status cannot_write_manifest(const export_run *run, tarn_error *error)
+{
+    return error_set(error, TARN_FAILED, "cannot write '%s': %s", manifest_path(run).text, strerror(errno));
+}
+
+tarn_status manifest_draft(const export_run *run, tarn_error *error)
 {
     json_t *files = json_array();
     for (part *one = run_next_part(run, NULL); files && one; one = run_next_part(run, one)) {
@@ -182,16 +212,22 @@ tarn_status manifest_write(const export_run *run, tarn_error *error)
         job_name(run).digits, "seed", path_format("%llu", (unsigned long long)run->graph->seed).text, "world",
         describe_world(run), "window", (json_int_t)(run->window.x - world.x),
         (json_int_t)(run->window.y - world.y), run->window.width, run->window.height, "files", files);
-    path_text path = manifest_path(run);
-    bool written =
-        write_whole(manifest, path_format("%s/" MANIFEST_NAME, run->folder->work.text).text, path.text);
-    tarn_status status =
-        written ? TARN_OK
-                : error_set(error, TARN_FAILED, "cannot write '%s': %s", path.text, strerror(errno));
+    path_text draft = draft_path(run);
+    bool written = write_whole(manifest, path_format("%s.draft", draft.text).text, draft.text);
+    tarn_status status = written ? TARN_OK : cannot_write_manifest(run, error);
     json_decref(manifest);
+    return status;
+}
+
+tarn_status manifest_place(const export_run *run, tarn_error *error)
+{
+    path_text path = manifest_path(run);
+    if (rename(draft_path(run).text, path.text) != 0) {
+        return cannot_write_manifest(run, error);
+    }
     struct stat about;
-    if (written && run->options.wrote && stat(path.text, &about) == 0) {
+    if (run->options.wrote && stat(path.text, &about) == 0) {
         run->options.wrote(run->options.user, path.text, (uint64_t)about.st_size);
     }
-    return status;
+    return TARN_OK;
 }

@@ -357,7 +357,10 @@ void run_free(export_run *run)
             pthread_mutex_destroy(&exporter->parts[i].lock);
         }
         if (exporter->begun && exporter->calls.end) {
+            frame opened;
+            outlet_open_frame(&opened, exporter, NULL);
             exporter->calls.end(&exporter->job);
+            frame_close(&opened, TARN_OK, NULL);
         }
     }
     if (run->spool >= 0) {

@@ -22,9 +22,9 @@ void tarn_graph_release(tarn_graph *graph)
         graph_run_destroy(graph);
     }
     for (int32_t i = graph->node_count - 1; i >= 0; i--) {
-        const graph_node *node = &graph->nodes[i];
+        graph_node *node = &graph->nodes[i];
         if (node->setup.state && node->info.type->release) {
-            node->info.type->release(node->setup.state);
+            call_release(node);
         }
     }
     arena_free(&graph->memory);

@@ -50,7 +50,9 @@ static tarn_status load_code(plugin_file *plugin, int file, const char *path, lo
         return TARN_OK;
     }
     const char *cause = dlerror();
-    cause = cause ? cause : "out of memory";
+    if (!cause || strstr(cause, "annot allocate") || strstr(cause, "out of memory")) {
+        return error_no_memory(error);
+    }
     if (strncmp(cause, path, strlen(path)) == 0) {
         cause += strlen(path) + strspn(cause + strlen(path), ": ");
     }

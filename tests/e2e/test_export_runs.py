@@ -1,5 +1,6 @@
 """Exports as a whole: threads, the manifest, the cache, shards, resuming, and runs that go wrong."""
 
+import fcntl
 import json
 import os
 import resource
@@ -8,6 +9,7 @@ import signal
 import subprocess
 import time
 import unittest
+from pathlib import Path
 
 import numpy as np
 
@@ -49,12 +51,24 @@ def probes(exports, size=(200, 150)):
     }
 
 
+def raw_tiles(*paths):
+    """Two tiles side by side for each path."""
+    exports = [{"use": "heightmap", "in": "land", "path": path, "tile": 10, "overlap": 0} for path in paths]
+    return {**probes([], size=(20, 10)), "export": exports}
+
+
 def contents(folder):
     return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def visible(folder):
     return {path: data for path, data in contents(folder).items() if not path.startswith(".")}
+
+
+def has_open(process, path):
+    return any(
+        os.path.realpath(link) == str(path.resolve()) for link in Path(f"/proc/{process}/fd").iterdir()
+    )
 
 
 class ExportTest(TarnTest):
@@ -247,6 +261,25 @@ class Cache(ExportTest):
         self.assertEqual([contents(self.folder / f"out{i}") for i in range(4)], [expected] * 4)
         self.assertEqual(sum((self.folder / f"{i}.json").read_text().count('"build"') for i in range(4)), 1)
 
+    @unittest.skipIf(SANITIZED or not (BUILD / "lib/tarn/gpu.so").exists(), "needs a plain build with GL")
+    def test_a_run_that_waits_for_another_ones_build_holds_up_none_of_its_own(self):
+        content = probes(["sum", "twice"], size=(9, 9))
+        content["nodes"]["twice"] = {"use": "probe.total", "in": "last"}
+        self.export(content, *self.CACHED)
+        wholes = [entry.parent for entry in (self.folder / "cache").rglob("built.tarn")]
+        command = [TARN, "export", "config.yaml", *self.CACHED, "--gpu", "--threads", 1]
+        for theirs, other in (wholes, wholes[::-1]):
+            for entry in (self.folder / "cache").rglob("*.tarn"):
+                entry.unlink()
+            claim = os.open(theirs, os.O_RDONLY)
+            fcntl.flock(claim, fcntl.LOCK_EX)
+            with subprocess.Popen(map(str, command), cwd=self.folder, stdout=subprocess.DEVNULL) as run:
+                while run.poll() is None and not has_open(run.pid, theirs):
+                    time.sleep(0.01)
+                free = subprocess.run(["flock", "--timeout", "5", other, "true"]).returncode == 0
+                os.close(claim)
+            self.assertEqual((free, run.returncode), (True, 0))
+
 
 class Shards(ExportTest):
     def test_shards_make_the_bytes_of_one_process_and_the_last_writes_the_manifest(self):
@@ -261,6 +294,21 @@ class Shards(ExportTest):
         for shard in range(5):
             out = self.export(eroded(size=(100, 40)), "--shard", f"{shard}/5")
         self.assertEqual(contents(out), expected)
+
+    def test_a_tile_that_another_export_has_replaced_is_not_taken_for_done(self):
+        content = raw_tiles("{x}_{y}.r32")
+        self.export(content, *PROBES, "--shard", "0/2")
+        self.export(content, *PROBES, "--shard", "0/2", "--set", "plane.gain=2")
+        self.assertNotIn("manifest.json", contents(self.export(content, *PROBES, "--shard", "1/2")))
+        out = self.export(content, *PROBES, "--shard", "0/2")
+        self.assertEqual(contents(out), contents(self.export(content, *PROBES, out="single")))
+
+    def test_shards_that_write_one_path_get_no_manifest(self):
+        content = raw_tiles("{x}_{y}_0.r32", "1_{x}_{y}.r32")  # tile 1, 0 of one, and 0, 0 of the other
+        self.export(content, *PROBES, "--shard", "0/2")
+        done = self.tarn("export", "config.yaml", *PROBES, "-o", "out", "--shard", "1/2", status=2)
+        self.assertIn("'1_0_0.r32', and so would export.", done.stderr)
+        self.assertNotIn("manifest.json", contents(self.folder / "out"))
 
     @unittest.skipUnless(shutil.which("mpirun"), "needs Open MPI")
     def test_mpirun_makes_the_bytes_of_one_process(self):
@@ -334,6 +382,21 @@ class Interrupted(ExportTest):
         self.assertEqual(
             self.tarn("export", "config.yaml", "-o", "out", "--resume", "--seed", 5).stdout.count(".png"), 6
         )
+
+    def test_resuming_lets_no_new_export_land_on_a_finished_tile(self):
+        content = raw_tiles("{x}_{y}.r32")
+        earlier = contents(self.export(content, *PROBES))
+        content["export"].append({"use": "heightmap", "in": "last", "path": "1_0.r32"})
+        done = self.tarn("export", self.config(content), "-o", "out", *PROBES, "--resume", status=2)
+        self.assertIn("'1_0.r32', and so would export.", done.stderr)
+        self.assertEqual(visible(self.folder / "out"), earlier)
+
+    def test_a_resumed_run_that_is_refused_keeps_the_unfinished_work(self):
+        content = eroded(size=(385, 321))
+        self.interrupt(content, signal.SIGKILL)
+        left = contents(self.folder / "out")
+        self.tarn("export", "config.yaml", "-o", "out", "--resume", "--seed", 7, "--memory", "1M", status=1)
+        self.assertEqual(set(contents(self.folder / "out")), set(left))
 
     def test_an_interrupted_run_leaves_the_earlier_export_whole(self):
         content = eroded(size=(385, 321))
