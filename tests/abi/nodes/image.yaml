@@ -1,0 +1,30 @@
+tarn: 1
+seed: 1
+world: {cell: 8, size: [65, 49], origin: [-64, -32]}
+nodes:
+  height: {use: perlin, wavelength: 400, amplitude: 150, octaves: 4}
+  mask: {use: select, in: height, range: [0, 1000], fade: 60}
+  colour: {use: ramp, in: height}
+  plain: {use: image, path: grid.png, seed: 1}
+  changed: {use: image, path: grid.png, range: [-160, 240], smooth: true, cell: 120, position: [-160, 240], seed: 1}
+  as-mask: {use: image, path: grid.png, as: mask, seed: 1}
+  as-colour: {use: image, path: grid.png, as: colour, seed: 1}
+  encoding-terrain-rgb: {use: image, path: grid.png, encoding: terrain-rgb, seed: 1}
+  encoding-terrarium: {use: image, path: grid.png, encoding: terrarium, seed: 1}
+  channel-green: {use: image, path: grid.png, channel: green, seed: 1}
+  channel-blue: {use: image, path: grid.png, channel: blue, seed: 1}
+  channel-alpha: {use: image, path: grid.png, channel: alpha, seed: 1}
+  byte_order-big: {use: image, path: grid.png, byte_order: big, seed: 1}
+  row_order-south-first: {use: image, path: grid.png, row_order: south-first, seed: 1}
+export:
+  - {use: heightmap, in: plain.out, path: plain.out.r32}
+  - {use: heightmap, in: changed.out, path: changed.out.r32}
+  - {use: heightmap, in: as-mask.out, path: as-mask.out.r32}
+  - {use: heightmap, in: as-colour.out, path: as-colour.out.r32}
+  - {use: heightmap, in: encoding-terrain-rgb.out, path: encoding-terrain-rgb.out.r32}
+  - {use: heightmap, in: encoding-terrarium.out, path: encoding-terrarium.out.r32}
+  - {use: heightmap, in: channel-green.out, path: channel-green.out.r32}
+  - {use: heightmap, in: channel-blue.out, path: channel-blue.out.r32}
+  - {use: heightmap, in: channel-alpha.out, path: channel-alpha.out.r32}
+  - {use: heightmap, in: byte_order-big.out, path: byte_order-big.out.r32}
+  - {use: heightmap, in: row_order-south-first.out, path: row_order-south-first.out.r32}

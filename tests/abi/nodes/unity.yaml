@@ -1,0 +1,9 @@
+tarn: 1
+seed: 1
+world: {cell: 8, size: 33, origin: [-64, -32]}
+nodes:
+  height: {use: perlin, wavelength: 400, amplitude: 150, octaves: 4}
+  colour: {use: ramp, in: height}
+export:
+  - {use: unity, in: height, path: plain/unity}
+  - {use: unity, in: height, layers: height, colour: colour, normals: false, range: [-160, 240], path: changed/unity}
