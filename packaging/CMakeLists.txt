@@ -39,7 +39,8 @@ install(TARGETS ${libraries} EXPORT TarnTargets LIBRARY DESTINATION lib ARCHIVE 
 install(DIRECTORY ../sdk/include/ ../host/include/ DESTINATION include)
 
 list(TRANSFORM shared_folders PREPEND "${PROJECT_SOURCE_DIR}/")
-install(DIRECTORY ${shared_folders} DESTINATION share/tarn PATTERN out EXCLUDE PATTERN build EXCLUDE)
+install(DIRECTORY ${shared_folders} DESTINATION share/tarn PATTERN out EXCLUDE PATTERN build EXCLUDE
+  PATTERN *.py EXCLUDE)
 install(FILES ../LICENSE DESTINATION share/doc/tarn RENAME copyright)
 install(FILES ../README.md DESTINATION share/tarn OPTIONAL)
 install(FILES tarn.1 DESTINATION share/man/man1)

@@ -1,0 +1,227 @@
+#!/usr/bin/python3
+"""Writes nodes.md from the node types' declarations, and has Tarn make its pictures. TARN_BUILD names the
+build folder. With --print it only prints the text."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+DOCS = Path(__file__).resolve().parent
+BUILD = Path(os.environ.get("TARN_BUILD", DOCS.parent / "build")).resolve()
+KINDS = ("generator", "filter", "mesher", "renderer", "exporter")
+PICTURED = ("generator", "filter")
+SINGLE = ["height", "mask", "scalar", "class"]
+SAMPLES, CELL, PIXELS = 320, 8, 160
+MIDDLE = [SAMPLES * CELL / 2] * 2
+
+INTRODUCTION = """# Node reference
+
+<!-- Made by make_nodes.py from the plugins' declarations. Edit those, not this. -->
+
+`tarn nodes TYPE` prints the same. [The config format](config.md#values) says how values are written. An input
+or a "number or node" takes any field of one channel, unless its row names others. The pictures show 2.5 km of
+land from above, with settings that suit that size; a pair has the input on the left.
+"""
+
+SOURCES = {
+    "hills": {"use": "perlin", "wavelength": 1700, "amplitude": 520, "octaves": 6},
+    "smooth": {"use": "simplex", "wavelength": 2200, "amplitude": 320, "octaves": 2},
+    "rough": {"use": "perlin", "wavelength": 900, "amplitude": 500, "fractal": "ridged", "gain": 0.55},
+    "bends": {"use": "simplex", "wavelength": 500, "amplitude": 200, "octaves": 2},
+    "cells": {"use": "voronoi", "wavelength": 300, "amplitude": 120, "octaves": 1},
+}
+# What a picture changes from the defaults, so that the node's work shows at this size.
+NOISES = ("perlin", "simplex", "value", "voronoi")
+SETTINGS = {
+    **{noise: {"wavelength": 500, "amplitude": 200, "octaves": 2, "gain": 0.3} for noise in NOISES},
+    "curvature": {"in": "cells"},
+    "slope": {"in": "smooth"},
+    "blur": {"in": "rough", "radius": 60},
+    "combine": {"in": "smooth", "with": "cells"},
+    "curve": {"points": [[-400, -30], [0, 0], [100, 220], [400, 260]]},
+    "dem": {"path": "grid.asc"},
+    "design": {"spacing": 1280, "altitude": [[0, 0, 0], [0, 700, 0], [0, 0, 0]]},
+    "diamond-square": {"amplitude": 400},
+    "flatten": {"spacing": 700, "radius": 130, "rim": 110},
+    "gullies": {"in": "smooth"},
+    "image": {"path": str(DOCS.parent / "configs" / "refine-source.png"), "range": [0, 900], "cell": 10},
+    "lakes": {"size": 2560, "resolution": 8},
+    "overlay": {"shape": "volcano", "position": MIDDLE, "height": 700},
+    "peaks": {"in": "smooth", "height": 90},
+    "ramp": {"range": [-200, 260], "contours": 50},
+    "rivers": {"size": 2560, "resolution": 12, "feature_size": 1200, "source_area": 0.05},
+    "scatter": {"in": "smooth", "spacing": 50, "slope": [0, 20]},
+    "select": {"range": [0, 1000], "fade": 60},
+    "shape": {"position": MIDDLE, "radius": 1200, "inside": 600},
+    "terrace": {"in": "smooth", "step": 60},
+    "thermal": {"in": "rough", "talus_angle": 20},
+    "warp": {"in": "cells", "east": "bends"},
+}
+# Outputs that are shown as they are, not as lit ground.
+MAPS = {
+    "curvature": "curvature",
+    "select": "mask",
+    "slope": "slope",
+    "scatter": "cover",
+    "normals": "normals",
+}
+
+
+def tarn(*arguments, folder=None):
+    command = [BUILD / "bin" / "tarn", *arguments]
+    return subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def cell_text(text):
+    return text.replace("|", "\\|").replace("<", "&lt;")
+
+
+def value_text(value):
+    text = json.dumps(value)
+    return "see `tarn nodes`" if len(text) > 60 else f"`{value if isinstance(value, str) else text}`"
+
+
+def takes(param):
+    if "choices" in param:
+        return ", ".join(f"`{choice}`" for choice in param["choices"])
+    words = {"varying": "number or node", "vector": f"{param.get('count')} numbers"}.get(
+        param["type"], param["type"]
+    )
+    if param.get("accepts", SINGLE) != SINGLE:
+        words += ": " + ", ".join(param["accepts"])
+    bounds = (
+        f", {param['min']:g} to {param['max']:g}".replace("e+0", "e").replace("e+", "e")
+        if "min" in param
+        else ""
+    )
+    return (
+        words
+        + bounds
+        + (
+            f" {param['unit']}"
+            if bounds and "unit" in param
+            else f", {param['unit']}"
+            if "unit" in param
+            else ""
+        )
+    )
+
+
+def param_rows(params, prefix=""):
+    for param in params:
+        default = (
+            "required" if param["required"] else value_text(param["default"]) if "default" in param else ""
+        )
+        yield f"| `{prefix}{param['name']}` | {takes(param)} | {default} | {cell_text(param['help'])} |"
+        yield from param_rows(param.get("items", []), f"{prefix}{param['name']}[].")
+
+
+def section(node):
+    lines = [f"### {node['name']}", ""]
+    if node["kind"] in PICTURED:
+        lines += [f"![{node['name']}](nodes/{node['name']}.jpg)", ""]
+    summary, _, more = node["help"].partition("\n\n")
+    traits = (
+        f" A {node['reach']} node{', which can run on the GPU' * node['gpu']}." if "reach" in node else ""
+    )
+    lines += [f"{summary}.{traits}", "", *([more, ""] if more else [])]
+    lines += [
+        "| Parameter | Takes | Default | Meaning |",
+        "|---|---|---|---|",
+        *param_rows(node["params"]),
+        "",
+    ]
+    if node["outputs"]:
+        lines += ["| Output | Holds | Meaning |", "|---|---|---|"]
+        lines += [
+            f"| `{port['name']}` | {port['meaning']} | {cell_text(port['help'])} |"
+            for port in node["outputs"]
+        ]
+        lines.append("")
+    return lines
+
+
+def reference(types):
+    lines = [INTRODUCTION, "| Kind | Types |", "|---|---|"]
+    by_kind = {kind: [node for node in types if node["kind"] == kind] for kind in KINDS}
+    for kind, nodes in by_kind.items():
+        links = ", ".join(f"[{node['name']}](#{node['name']})" for node in nodes)
+        lines.append(f"| {kind.capitalize()}s | {links} |")
+    lines.append("")
+    for kind, nodes in by_kind.items():
+        lines += [f"## {kind.capitalize()}s", ""]
+        for node in nodes:
+            lines += section(node)
+    return "\n".join(lines)
+
+
+def look_at(nodes, output, folder):
+    """An output's floats, as an array of [row, column, channel]."""
+    content = {"seed": 3, "world": {"cell": CELL, "size": SAMPLES}, "nodes": {**SOURCES, **nodes}}
+    (folder / "config.yaml").write_text(json.dumps(content))
+    tarn("export", "config.yaml", "--node", output, "-o", "field.r32", folder=folder)
+    return np.fromfile(folder / "field.r32", "<f4").reshape(SAMPLES, SAMPLES, -1)
+
+
+def lit(nodes, heights, folder, colour=None):
+    light = {"use": "light", "in": heights, "elevation": 32, **({"colour": colour} if colour else {})}
+    return look_at({**nodes, "lit": light}, "lit", folder) ** (1 / 2.2) * np.ones(3)
+
+
+def picture(node_type, folder):
+    name, is_filter = node_type["name"], node_type["kind"] == "filter"
+    node = {"use": name, **({"in": "hills"} if is_filter else {}), **SETTINGS.get(name, {})}
+    nodes = {"it": node}
+    if name in MAPS:
+        values = look_at(nodes, f"it.{MAPS[name]}", folder)
+        low, high = (0, 1) if name == "normals" else np.percentile(values, [1, 99])
+        after = (values - low) / (high - low) * np.ones(3)
+    elif name in ("ramp", "splat", "light"):
+        after = lit(nodes, "hills", folder, None if name == "light" else "it.colour")
+    elif name in ("lakes", "rivers"):
+        water = [{"at": 0, "colour": "#c8c8c8"}, {"at": 1, "colour": "#3a78b0"}]
+        nodes["wet"] = {"use": "ramp", "in": "it.depth" if name == "lakes" else "it.mask", "stops": water}
+        after = lit(nodes, "it", folder, "wet")
+    else:
+        after = lit(nodes, "it", folder)
+    halves = (
+        [lit({}, node["in"], folder), np.ones((SAMPLES, 8, 3)), after]
+        if is_filter and name != "light"
+        else [after]
+    )
+    image = Image.fromarray((np.clip(np.hstack(halves), 0, 1) * 255).astype("u1"))
+    return image.reduce(SAMPLES // PIXELS)
+
+
+def make_pictures(types):
+    (DOCS / "nodes").mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        survey = look_at({"it": {"use": "erosion", "in": "rough"}}, "it", folder)[::2, ::2, 0]
+        heading = f"ncols {SAMPLES // 2}\nnrows {SAMPLES // 2}\nxllcorner 0\nyllcorner 0\ncellsize {2 * CELL}"
+        np.savetxt(folder / "grid.asc", survey, header=heading, comments="", fmt="%.1f")
+        for node in types:
+            if node["kind"] in PICTURED:
+                picture(node, folder).save(DOCS / "nodes" / f"{node['name']}.jpg", quality=65, optimize=True)
+
+
+def main():
+    bundled = BUILD / "lib" / "tarn" / "plugins"
+    types = [
+        node for node in json.loads(tarn("nodes", "--json")) if (bundled / f"{node['name']}.so").exists()
+    ]
+    if sys.argv[1:] == ["--print"]:
+        sys.stdout.write(reference(types))
+    else:
+        (DOCS / "nodes.md").write_text(reference(types))
+        make_pictures(types)
+
+
+if __name__ == "__main__":
+    main()
