@@ -17,7 +17,7 @@ namespace
 /* Lengths are in heights of the font, so that they follow the screen's scale. */
 constexpr float FONT_PIXELS = 15;
 constexpr float PANEL_WIDTH = 21.5F, LABEL_WIDTH = 7.6F, MARGIN = 0.6F, TIP_WIDTH = 24;
-constexpr float LIST_SHARE = 0.3F; /* of the window's height, at most, for the list of nodes */
+constexpr float LIST_SHARE = 0.27F; /* of the window's height, at most, for the list of nodes */
 
 const ImVec4 ACCENT(0.36F, 0.69F, 0.80F, 1), EDITED(0.96F, 0.76F, 0.38F, 1),
     TROUBLE(0.33F, 0.09F, 0.09F, 0.95F);
@@ -473,7 +473,7 @@ void show_panel(viewer *model)
     show_preview(model);
     float footer =
         STATISTICS_LINES * ImGui::GetTextLineHeightWithSpacing() + 3 * ImGui::GetStyle().ItemSpacing.y;
-    ImGui::BeginChild("form", {0, std::max(ImGui::GetContentRegionAvail().y - footer, em(8))}, false, FIXED);
+    ImGui::BeginChild("form", {0, std::max(ImGui::GetContentRegionAvail().y - footer, em(4))}, false, FIXED);
     show_form(model);
     ImGui::EndChild();
     divide();
