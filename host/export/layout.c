@@ -169,7 +169,7 @@ static tarn_status measure(const plan_request *asked, plan_cost *cost, tarn_erro
 
 /* What does not depend on the blocks. */
 typedef struct standing_costs {
-    double resident;   /* the program, and the tables of whole nodes */
+    double resident;   /* the program, the tables of whole nodes, and what nodes hold */
     double build_peak; /* while those are built */
     double open_parts;
     double largest_piece, largest_band;
@@ -196,6 +196,8 @@ static tarn_status measure_builds(const export_run *run, standing_costs *costs, 
         for (tarn_input input = 1; used[index] && input < node->info.input_count; input++) {
             used[node->info.inputs[input].node] = true;
         }
+        costs->resident += used[index] ? (double)node->setup.held_bytes : 0;
+        note_appetite(costs, node, used[index] ? (double)node->setup.held_bytes : 0);
         if (used[index] && node->info.type->build) {
             plan_cost cost;
             status = measure(&(plan_request){.scope = {.graph = graph}, .mode = PLAN_DRY, .whole = node},

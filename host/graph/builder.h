@@ -68,6 +68,8 @@ tarn_status builder_read_params(builder *self, draft *node);
 /* paths.c. The values of FILE and PATH parameters. */
 tarn_status builder_read_input_path(builder *self, const config_value *value, const char **path);
 tarn_status builder_read_output_path(builder *self, const config_value *value, const char **path);
+/* Hashes and notes a file that a node reads. A failure points at `value`. */
+tarn_status builder_hash_input(builder *self, const config_value *value, const char *path);
 
 /* world.c. Sets the graph's world from the config and its importers. */
 tarn_status builder_read_world(builder *self);

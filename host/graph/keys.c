@@ -77,6 +77,9 @@ tarn_key builder_key(const builder *self, const draft *node, const graph_node *p
     ADD_VALUE(&state, placed->call.cell);
     add_params(self, &state, info->type->params, info->params);
     add_world(&state, &node->grid); /* an importer may have read it from a second file beside the first */
+    for (const char *const *file = placed->setup.files; file && *file; file++) {
+        add_file(self, &state, *file);
+    }
     bool exports = info->type->kind == TARN_EXPORTER;
     for (tarn_input input = 1; input < info->input_count; input++) {
         ADD_VALUE(&state, self->graph->nodes[info->inputs[input].node].info.key);

@@ -20,6 +20,9 @@ static const char *resolve(builder *self, const config_value *value)
 
 static const char *missing_file_mend(const config_value *value)
 {
+    if (!value->text) {
+        return "";
+    }
     if (strchr(value->text, '\\')) {
         return "; write folders with /, not \\";
     }
@@ -50,6 +53,21 @@ static tarn_status hash_file(builder *self, const config_value *value, const cha
                            : config_fail(error, value->place, "cannot read %s: %s", path, strerror(errno));
 }
 
+tarn_status builder_hash_input(builder *self, const config_value *value, const char *path)
+{
+    void **slot = names_claim(&self->read, self->config.memory, path);
+    if (slot && *slot) {
+        return TARN_OK;
+    }
+    tarn_key *hash = slot ? ARENA_NEW(self->config.memory, tarn_key, 1) : NULL;
+    if (!hash) {
+        return error_no_memory(self->config.error);
+    }
+    *slot = hash;
+    TARN_TRY(hash_file(self, value, path, hash));
+    return builder_note_file(self, path);
+}
+
 tarn_status builder_read_input_path(builder *self, const config_value *value, const char **path)
 {
     *path = resolve(self, value);
@@ -60,17 +78,7 @@ tarn_status builder_read_input_path(builder *self, const config_value *value, co
         return config_fail(self->config.error, value->place,
                            "Tarn reads only plain local files; download or unpack this one first");
     }
-    void **slot = names_claim(&self->read, self->config.memory, *path);
-    if (slot && *slot) {
-        return TARN_OK;
-    }
-    tarn_key *hash = slot ? ARENA_NEW(self->config.memory, tarn_key, 1) : NULL;
-    if (!hash) {
-        return error_no_memory(self->config.error);
-    }
-    *slot = hash;
-    TARN_TRY(hash_file(self, value, *path, hash));
-    return builder_note_file(self, *path);
+    return builder_hash_input(self, value, *path);
 }
 
 /* Drops "." and repeated slashes, so that one file has one spelling. Returns what is wrong, or NULL. */

@@ -164,6 +164,9 @@ tarn_status builder_place(builder *self, draft *node)
     placed->info.animated = placed->info.animated || placed->setup.animated;
     TARN_TRY(check_setup(self, placed));
     TARN_TRY(link_outputs(self, placed));
+    for (const char *const *file = placed->setup.files; file && *file; file++) {
+        TARN_TRY(builder_hash_input(self, placed->entry, *file));
+    }
     placed->info.key = builder_key(self, node, placed);
     return TARN_OK;
 }

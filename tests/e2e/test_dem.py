@@ -6,7 +6,7 @@ import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
 from rasters import AWKWARD_SIZES, RasterTest, corners, gdal, manifest, needs_dem
 from rasters import read_grid, tilted, write_grid
-from support import DATA, needs_data
+from support import DATA, TEST_PLUGINS, needs_data
 
 UTM = 32611
 PLACE = [376300.0, 30, 0, 3807900.0, 0, -30]
@@ -286,3 +286,33 @@ class PublicFiles(DemTest):
             assert_allclose(
                 np.percentile(slopes(heights, cell)[valid], shares), np.nanpercentile(utm, shares), rtol=0.02
             )
+
+
+class Bookkeeping(DemTest):
+    def test_a_changed_world_file_is_never_served_stale(self):
+        heights = tilted(9, 7)
+        write_grid(self.folder / "a.tif", heights, PLACE, options=["PROFILE=BASELINE"])
+        nodes = {"source": dem("a.tif"), "land": {"use": "probe.shift", "in": "source", "radius": 0}}
+        arguments = ["--plugins", TEST_PLUGINS, "--cache", "cache"]
+        for step, first, expected in ((-30, 180, heights), (30, 0, heights[::-1])):  # on the same ground
+            (self.folder / "a.tfw").write_text(f"30\n0\n0\n{step}\n0\n{first}\n")
+            assert_allclose(self.field(nodes, *arguments, size=(9, 7), cell=30), expected, atol=1e-3)
+
+    def test_an_export_cannot_replace_the_file_beside_an_input(self):
+        write_grid(self.folder / "a.asc", tilted(9, 7), PLACE, UTM, driver="AAIGrid")
+        config = self.config({"nodes": {"land": dem("a.asc")}})
+        done = self.tarn("export", config, "--node", "land", "-o", "a.bt", status=2)
+        self.assertIn("'a.prj' would replace a file that this config reads", done.stderr)
+
+    def test_the_budget_counts_what_is_held_of_a_large_file(self):
+        empty = gdal.GetDriverByName("GTiff").Create(
+            str(self.folder / "a.tif"), 9000, 9000, options=["SPARSE_OK=YES"]
+        )
+        empty.SetGeoTransform(PLACE)
+        del empty
+        export = {"use": "heightmap", "in": "land", "path": "a.r32"}
+        config = self.config({"nodes": {"land": dem("a.tif")}, "export": [export]})
+        self.assertRegex(
+            self.tarn("explain", config, "--memory", "64M", status=1).stderr, "land.*needs about"
+        )
+        self.tarn("explain", config, "--memory", "256M")

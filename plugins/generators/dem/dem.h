@@ -12,6 +12,8 @@
 
 enum { UNITS_AUTO, UNITS_METRES, UNITS_FEET, UNITS_DEGREES };
 
+enum { DEM_GDAL_CACHE_BYTES = 96 << 20 };
+
 typedef struct dem {
     const char *path;
     double position[2];
@@ -30,6 +32,10 @@ typedef struct dem_window {
     int32_t x, y;
     grid heights;
 } dem_window;
+
+/* The files beside the node's that say where it lies, ending with NULL; or NULL if memory has run out.
+ * Only for `describe` and `prepare`, whose memory it uses. */
+const char *const *dem_companions(const tarn_call *call);
 
 /* Opens the node's file. Close it whether or not this succeeds. */
 tarn_status dem_open(const tarn_call *call, dem_file *file);

@@ -8,21 +8,35 @@
 #include <sys/stat.h>
 #include <tarn/export.h>
 
-enum { MAX_SIDE = 1 << 18, MAX_GDAL_CACHE_BYTES = 96 << 20, BT_SCALE_OFFSET = 62, FAULT_BYTES = 256 };
+enum { MAX_SIDE = 1 << 18, BT_SCALE_OFFSET = 62, FAULT_BYTES = 256 };
 
 #define METRES_IN_SURVEY_FOOT (1200.0 / 3937)
 
-/* The only files beside the main one that GDAL is told of: they say where it lies. */
-static char **list_companions(const char *path)
+const char *const *dem_companions(const tarn_call *call)
 {
     static const char *const extensions[] = {"prj", "PRJ", "tfw", "TFW"};
-    char **names = CSLAddString(NULL, CPLGetFilename(path));
-    for (size_t i = 0; i < sizeof extensions / sizeof *extensions; i++) {
+    enum { MOST = sizeof extensions / sizeof *extensions };
+    const char **paths = tarn_keep(call, (MOST + 1) * sizeof *paths);
+    for (size_t i = 0, count = 0; paths && i < MOST; i++) {
         struct stat facts;
-        const char *companion = CPLResetExtension(path, extensions[i]);
+        const char *companion = CPLResetExtension(((const dem *)call->params)->path, extensions[i]);
         if (stat(companion, &facts) == 0 && S_ISREG(facts.st_mode)) {
-            names = CSLAddString(names, CPLGetFilename(companion));
+            char *kept = tarn_keep(call, strlen(companion) + 1);
+            if (!kept) {
+                return NULL;
+            }
+            paths[count++] = memcpy(kept, companion, strlen(companion) + 1);
         }
+    }
+    return paths;
+}
+
+/* GDAL is told of no other files in the folder than these. */
+static char **list_names(const char *path, const char *const *companions)
+{
+    char **names = CSLAddString(NULL, CPLGetFilename(path));
+    for (; *companions; companions++) {
+        names = CSLAddString(names, CPLGetFilename(*companions));
     }
     return names;
 }
@@ -37,8 +51,12 @@ static tarn_status open_local(const tarn_call *call, const char *path, dem_file 
     if (!S_ISREG(facts.st_mode)) {
         return tarn_refuse(call, "path", "%s is not a plain file", path);
     }
+    const char *const *beside = dem_companions(call);
+    if (!beside) {
+        return TARN_NO_MEMORY;
+    }
     char *local = gdal_local_path(path);
-    char **companions = list_companions(local);
+    char **companions = list_names(local, beside);
     /* Left to guess, GDAL takes an ASCII grid with no fractions for integers, and its NaNs for zeros. */
     static const char *const options[] = {"@DATATYPE=Float64", NULL};
     file->dataset = GDALOpenEx(local, GDAL_OF_RASTER | GDAL_OF_INTERNAL, drivers, options,
@@ -215,7 +233,7 @@ tarn_status dem_read(const tarn_call *call, const dem_file *file, const dem_wind
         *voids += !real;
     }
     free(present);
-    if (read && GDALGetCacheUsed64() > MAX_GDAL_CACHE_BYTES) {
+    if (read && GDALGetCacheUsed64() > DEM_GDAL_CACHE_BYTES) {
         GDALFlushRasterCache(GDALGetMaskBand(band));
         GDALFlushRasterCache(band);
     }

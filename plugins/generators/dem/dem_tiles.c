@@ -162,6 +162,15 @@ void dem_tiles_give_back(dem_tiles *tiles, dem_tile *tile)
     pthread_mutex_unlock(&tiles->lock);
 }
 
+size_t dem_tiles_most_bytes(const dem_file *file)
+{
+    double samples = (double)file->width * file->height;
+    double sample_bytes = sizeof(float) + sizeof(bool);
+    double tiles = fmin(samples, (double)DEM_TILES_HELD * DEM_TILE_SIDE * DEM_TILE_SIDE) * sample_bytes;
+    double overview = samples / (VOIDS_SCALE * VOIDS_SCALE) * sizeof(float);
+    return (size_t)(tiles + overview + fmin(samples * sample_bytes, DEM_GDAL_CACHE_BYTES));
+}
+
 void dem_tiles_release(dem_tiles *tiles)
 {
     for (size_t i = 0; i < DEM_TILES_HELD; i++) {

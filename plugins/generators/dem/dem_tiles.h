@@ -27,6 +27,9 @@ typedef struct dem_tiles {
 tarn_status dem_tiles_swap(const tarn_call *call, dem_tiles *tiles, int32_t x, int32_t y, dem_tile **tile);
 void dem_tiles_give_back(dem_tiles *tiles, dem_tile *tile);
 
+/* The most memory that the tiles, the overview and GDAL's cache take together. */
+size_t dem_tiles_most_bytes(const dem_file *file);
+
 /* Frees the tiles and closes the file. */
 void dem_tiles_release(dem_tiles *tiles);
 

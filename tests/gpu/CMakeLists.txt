@@ -1,0 +1,6 @@
+if(TARN_GL)
+  add_executable(test_self_test test_self_test.c)
+  target_link_libraries(test_self_test PRIVATE tarn_compute tarn_headless PkgConfig::cmocka)
+  add_test(NAME gpu.self_test COMMAND test_self_test)
+  set_tests_properties(gpu.self_test PROPERTIES ENVIRONMENT "${test_environment}")
+endif()
