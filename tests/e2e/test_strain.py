@@ -75,8 +75,10 @@ class FailedAllocations(TarnTest):
             failures += done.returncode != 0
             with self.subTest(allocation=number, said=done.stderr):
                 self.assertNotIn("crashed", done.stderr)
-                self.assertIn(done.returncode, (0, 1))
                 self.assertTrue(visible(self.folder / "out") == (earlier if done.returncode else expected))
+                if "cannot load the plugin" in done.stderr or done.returncode == 127:
+                    continue  # the dynamic loader may give another cause, or end the process itself
+                self.assertIn(done.returncode, (0, 1))
                 self.assertRegex(done.stderr, "memory" if done.returncode else "^$")
         self.assertGreater(failures, len(numbers) / 2)
 
