@@ -30,7 +30,7 @@ static const tarn_param params[] = {
 };
 
 static const tarn_port outputs[] = {
-    {.name = "out", .meaning = TARN_HEIGHT, .help = "The file's heights, mask or colour"},
+    {.name = "value", .meaning = TARN_HEIGHT, .help = "The file's heights, mask or colour"},
     {0},
 };
 
