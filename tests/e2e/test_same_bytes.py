@@ -85,7 +85,8 @@ class SameBytes(TarnTest):
                 whole = self.check_config(chance, node_type, content, simd_count)
                 varied = varied or any(len(set(data)) > 4 for data in whole.values())
         self.assertTrue(
-            varied or node_type["name"] == "constant", "its outputs were too plain to show anything"
+            varied or not ROUNDS or node_type["name"] == "constant",
+            "its outputs were too plain to show anything",
         )
 
 
