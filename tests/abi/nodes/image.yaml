@@ -17,14 +17,14 @@ nodes:
   byte_order-big: {use: image, path: grid.png, byte_order: big, seed: 1}
   row_order-south-first: {use: image, path: grid.png, row_order: south-first, seed: 1}
 export:
-  - {use: heightmap, in: plain.out, path: plain.out.r32}
-  - {use: heightmap, in: changed.out, path: changed.out.r32}
-  - {use: heightmap, in: as-mask.out, path: as-mask.out.r32}
-  - {use: heightmap, in: as-colour.out, path: as-colour.out.r32}
-  - {use: heightmap, in: encoding-terrain-rgb.out, path: encoding-terrain-rgb.out.r32}
-  - {use: heightmap, in: encoding-terrarium.out, path: encoding-terrarium.out.r32}
-  - {use: heightmap, in: channel-green.out, path: channel-green.out.r32}
-  - {use: heightmap, in: channel-blue.out, path: channel-blue.out.r32}
-  - {use: heightmap, in: channel-alpha.out, path: channel-alpha.out.r32}
-  - {use: heightmap, in: byte_order-big.out, path: byte_order-big.out.r32}
-  - {use: heightmap, in: row_order-south-first.out, path: row_order-south-first.out.r32}
+  - {use: heightmap, in: plain.value, path: plain.value.r32}
+  - {use: heightmap, in: changed.value, path: changed.value.r32}
+  - {use: heightmap, in: as-mask.value, path: as-mask.value.r32}
+  - {use: heightmap, in: as-colour.value, path: as-colour.value.r32}
+  - {use: heightmap, in: encoding-terrain-rgb.value, path: encoding-terrain-rgb.value.r32}
+  - {use: heightmap, in: encoding-terrarium.value, path: encoding-terrarium.value.r32}
+  - {use: heightmap, in: channel-green.value, path: channel-green.value.r32}
+  - {use: heightmap, in: channel-blue.value, path: channel-blue.value.r32}
+  - {use: heightmap, in: channel-alpha.value, path: channel-alpha.value.r32}
+  - {use: heightmap, in: byte_order-big.value, path: byte_order-big.value.r32}
+  - {use: heightmap, in: row_order-south-first.value, path: row_order-south-first.value.r32}

@@ -58,6 +58,10 @@ typedef struct tarn_setup {
     bool animated;         /* the result depends on call->time */
     double scratch_planes; /* scratch of one `block`, in floats for each sample of its largest region */
     size_t build_bytes;    /* the table and scratch of `build` together */
+    size_t held_bytes;     /* the most that the node holds for itself, such as a library's caches */
+    /* Absolute paths of files that it reads beside its FILE parameters, from tarn_keep and ending with
+     * NULL. They too enter cache keys, and no export may replace them. */
+    const char *const *files;
 } tarn_setup;
 
 /* Collects the regions that a node must have before it runs. */

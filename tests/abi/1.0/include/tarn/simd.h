@@ -27,6 +27,11 @@
 #define TARN_INDEPENDENT _Pragma("GCC ivdep")
 #endif
 
+/* Sanitized code is not vectorised and compiles slowly, so one copy of a loop serves every set. */
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define TARN_ONE_COPY
+#endif
+
 #define TARN_INLINE static inline __attribute__((always_inline))
 
 /* From `TARN_INLINE void name(parameters)`, makes the array name_for, indexed by call->simd:
@@ -34,6 +39,14 @@
  *     TARN_FOR_EACH_SIMD(scale, (float *row, int count), (row, count));
  *     scale_for[call->simd](row, count); */
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
+#ifdef TARN_ONE_COPY
+#define TARN_FOR_EACH_SIMD(name, parameters, arguments)                                                      \
+    static void name##_base parameters                                                                       \
+    {                                                                                                        \
+        name arguments;                                                                                      \
+    }                                                                                                        \
+    static void(*const name##_for[]) parameters = {name##_base, name##_base, name##_base, name##_base}
+#else
 #define TARN_FOR_EACH_SIMD(name, parameters, arguments)                                                      \
     TARN_TARGET_SCALAR static void name##_scalar parameters                                                  \
     {                                                                                                        \
@@ -52,6 +65,7 @@
         name arguments;                                                                                      \
     }                                                                                                        \
     static void(*const name##_for[]) parameters = {name##_scalar, name##_base, name##_avx2, name##_avx512}
+#endif
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif

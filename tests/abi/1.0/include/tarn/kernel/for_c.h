@@ -113,19 +113,24 @@ TARN_FN void tarn_put(tarn_cell cell, int plane, float value)
         }                                                                                                    \
     }
 
-/* Defines the tarn_kernel `name`; the body that follows sees `args` and `cell`. */
-#define TARN_KERNEL(name, args_type)                                                                         \
-    TARN_FN void name##_cell(args_type args, tarn_cell cell);                                                \
+#ifdef TARN_ONE_COPY
+#define TARN_KERNEL_LOOPS(name, args_type) TARN_KERNEL_LOOP(name, args_type, _base, , , (void)0)
+#define TARN_KERNEL_LOOP_LIST(name) name##_base, name##_base, name##_base, name##_base
+#else
+#define TARN_KERNEL_LOOPS(name, args_type)                                                                   \
     TARN_KERNEL_LOOP(name, args_type, _scalar, , , __asm__ volatile(""))                                     \
     TARN_KERNEL_LOOP(name, args_type, _base, , TARN_INDEPENDENT, (void)0)                                    \
     TARN_KERNEL_LOOP(name, args_type, _avx2, TARN_TARGET_AVX2, TARN_INDEPENDENT, (void)0)                    \
-    TARN_KERNEL_LOOP(name, args_type, _avx512, TARN_TARGET_AVX512, TARN_INDEPENDENT, (void)0)                \
-    static const tarn_kernel name                                                                            \
-        __attribute__((unused)) = {#name,                                                                    \
-                                   #args_type,                                                               \
-                                   sizeof(args_type),                                                        \
-                                   TARN_KERNEL_TEXT,                                                         \
-                                   {name##_scalar, name##_base, name##_avx2, name##_avx512}};                \
+    TARN_KERNEL_LOOP(name, args_type, _avx512, TARN_TARGET_AVX512, TARN_INDEPENDENT, (void)0)
+#define TARN_KERNEL_LOOP_LIST(name) name##_scalar, name##_base, name##_avx2, name##_avx512
+#endif
+
+/* Defines the tarn_kernel `name`; the body that follows sees `args` and `cell`. */
+#define TARN_KERNEL(name, args_type)                                                                         \
+    TARN_FN void name##_cell(args_type args, tarn_cell cell);                                                \
+    TARN_KERNEL_LOOPS(name, args_type)                                                                       \
+    static const tarn_kernel name __attribute__((unused)) = {                                                \
+        #name, #args_type, sizeof(args_type), TARN_KERNEL_TEXT, {TARN_KERNEL_LOOP_LIST(name)}};              \
     TARN_FN void name##_cell(__attribute__((unused)) args_type args, tarn_cell cell)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
