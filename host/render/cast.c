@@ -63,8 +63,9 @@ static tarn_status plan_mesh(const cast *self, const entry *asker, ground_plan *
 {
     const tarn_node_info *info = asker->shaders.node;
     if (plan->mesh.node >= 0) {
-        return report(error, TARN_BAD_CONFIG, "%s: a view has one ground, and %s has set it; remove one of the two",
-                      info->name, cast_ground_entry(self)->shaders.node->name);
+        return report(error, TARN_BAD_CONFIG,
+                      "%s: a view has one ground, and %s has set it; remove one of the two", info->name,
+                      cast_ground_entry(self)->shaders.node->name);
     }
     plan->mesh = info->inputs[asker->ground_mesh];
     const tarn_node_info *mesher = tarn_graph_node(self->graph, plan->mesh.node);
@@ -77,8 +78,9 @@ static tarn_status plan_mesh(const cast *self, const entry *asker, ground_plan *
             return TARN_OK;
         }
     }
-    return report(error, TARN_BAD_CONFIG, "%s: '%s' cannot be the ground, since its 'in' is not a height field",
-                  info->name, mesher->name);
+    return report(error, TARN_BAD_CONFIG,
+                  "%s: '%s' cannot be the ground, since its 'in' is not a height field", info->name,
+                  mesher->name);
 }
 
 static tarn_status plan_drapes(const entry *asker, ground_plan *plan, tarn_error *error)

@@ -14,7 +14,7 @@ typedef struct stage {
     budget budget;
     const ground *ground; /* the one that is drawn, or NULL */
     tarn_output heights;  /* behind the ground of the entries' graph; node -1 if there is none */
-    tarn_device *device; /* this context as a device, once it has been needed */
+    tarn_device *device;  /* this context as a device, once it has been needed */
     GLuint empty_array;
     bool by_compute; /* compute shaders are the fast way here; in software GL they are not */
 } stage;

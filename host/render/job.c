@@ -1,4 +1,5 @@
-/* Requests with a digest. The drawing thread and the request's callback each hold a job until they are done. */
+/* Requests with a digest. The drawing thread and the request's callback each hold a job until they are done.
+ */
 #include "render/job.h"
 
 #include "render/report.h"

@@ -71,7 +71,8 @@ void passes_init(passes *self, stage *shared)
     *self = (passes){.stage = shared};
     timing_init(&self->timing);
     glCreateBuffers(1, &self->uniform_buffer);
-    glNamedBufferStorage(self->uniform_buffer, sizeof self->uniforms, &self->uniforms, GL_DYNAMIC_STORAGE_BIT);
+    glNamedBufferStorage(self->uniform_buffer, sizeof self->uniforms, &self->uniforms,
+                         GL_DYNAMIC_STORAGE_BIT);
     glCreateFramebuffers(1, &self->shadow_framebuffer);
     make_target(&self->sky, GL_RGBA16F, SKY_TEXELS, SKY_TEXELS, SKY_MIPS);
     values_set_texture(&shared->host.uniforms, "sky_map", self->sky.texture);
@@ -111,7 +112,8 @@ static void fit_targets(passes *self)
     int32_t divisor = costs[frame->quality].sunlight_divisor;
     target_fit(&self->depth, GL_DEPTH_COMPONENT32F, frame->width, frame->height);
     target_fit(&self->surfaces, GL_RG32UI, frame->width, frame->height);
-    target_fit(&self->sunlight, GL_RGBA8, (frame->width + divisor - 1) / divisor, (frame->height + divisor - 1) / divisor);
+    target_fit(&self->sunlight, GL_RGBA8, (frame->width + divisor - 1) / divisor,
+               (frame->height + divisor - 1) / divisor);
     target_fit(&self->lit, GL_RGBA16F, frame->width, frame->height);
     target_fit(&self->picture, GL_RGBA16F, frame->width, frame->height);
     target_fit(&self->shown, GL_RGBA8, frame->width, frame->height);
@@ -171,17 +173,20 @@ static tarn_program screen_program(const passes *self, const char *file)
     static const char *const variants[] = {"", "CAST_SHADOWS", "SHOW_DEBUG", "CAST_SHADOWS SHOW_DEBUG"};
     int variant = (self->uniforms.cascade_texel[3] > 0) + 2 * (self->uniforms.debug != 0);
     const char *defines = variants[strcmp(file, SHADE_SHADER) == 0 ? variant : 0];
-    return self->stage->by_compute ? (tarn_program){.compute = file, .defines = defines}
-                            : (tarn_program){.vertex = "host/screen.glsl", .fragment = file, .defines = defines};
+    return self->stage->by_compute
+               ? (tarn_program){.compute = file, .defines = defines}
+               : (tarn_program){.vertex = "host/screen.glsl", .fragment = file, .defines = defines};
 }
 
 tarn_status passes_link(passes *self, tarn_error *error)
 {
-    static const char *const files[] = {SKY_SHADER, SUNLIGHT_SHADER, SHADE_SHADER, COMPOSE_SHADER, FINISH_SHADER};
+    static const char *const files[] = {SKY_SHADER, SUNLIGHT_SHADER, SHADE_SHADER, COMPOSE_SHADER,
+                                        FINISH_SHADER};
     self->sky_is_stale = true;
     self->stage->programs.pass = 0;
     for (size_t i = 0; i < sizeof files / sizeof files[0]; i++) {
-        TARN_TRY(programs_link(&self->stage->programs, &self->stage->host, screen_program(self, files[i]), error));
+        TARN_TRY(
+            programs_link(&self->stage->programs, &self->stage->host, screen_program(self, files[i]), error));
     }
     return TARN_OK;
 }
@@ -203,7 +208,8 @@ static void fill(run *work, const char *file, const target *into)
         glBindImageTexture(0, into->texture, 0, GL_FALSE, 0, GL_WRITE_ONLY, into->format);
         glDispatchCompute((GLuint)(into->width + GROUP_SIDE - 1) / GROUP_SIDE,
                           (GLuint)(into->height + GROUP_SIDE - 1) / GROUP_SIDE, 1);
-        glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT);
+        glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT |
+                        GL_TEXTURE_UPDATE_BARRIER_BIT);
     } else {
         glBindFramebuffer(GL_FRAMEBUFFER, into->framebuffer);
         glViewport(0, 0, into->width, into->height);
@@ -260,7 +266,8 @@ static void enter(const passes *self, tarn_pass_kind kind, GLuint framebuffer)
     bool is_shadow = kind == TARN_PASS_SHADOW;
     reset_state(self, kind);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    glViewport(0, 0, is_shadow ? self->shadow_texels : frame->width, is_shadow ? self->shadow_texels : frame->height);
+    glViewport(0, 0, is_shadow ? self->shadow_texels : frame->width,
+               is_shadow ? self->shadow_texels : frame->height);
 }
 
 /* The ground goes first wherever it is in the list: it writes no surface, so it could not cover one. */
@@ -290,13 +297,15 @@ static void draw_shadows(run *work)
     tarn_pass cascades[MAX_CASCADES];
     fit_shadow_maps(self, wanted ? costs[frame->quality].shadow_texels : 1);
     for (int32_t i = 0; i < count; i++) {
-        cascades[i] = (tarn_pass){sizeof(tarn_pass), TARN_PASS_SHADOW, i, count, costs[frame->quality].reaches[i], 0, {{0}}};
+        cascades[i] = (tarn_pass){
+            sizeof(tarn_pass), TARN_PASS_SHADOW, i, count, costs[frame->quality].reaches[i], 0, {{0}}};
         uniforms_set_cascade(&self->uniforms, frame, self->shadow_texels, &cascades[i]);
     }
     self->uniforms.cascade_texel[3] = (float)count;
     passes_prepare(self);
     for (int32_t i = 0; i < count; i++) {
-        glNamedFramebufferTextureLayer(self->shadow_framebuffer, GL_DEPTH_ATTACHMENT, self->shadow_maps, 0, i);
+        glNamedFramebufferTextureLayer(self->shadow_framebuffer, GL_DEPTH_ATTACHMENT, self->shadow_maps, 0,
+                                       i);
         enter(self, TARN_PASS_SHADOW, self->shadow_framebuffer);
         glClearBufferfv(GL_DEPTH, 0, (const GLfloat[]){0});
         set_clip(self, &self->uniforms.cascade_clip[i]);

@@ -10,10 +10,13 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-tarn_status picture_save(GLuint framebuffer, int32_t width, int32_t height, const char *path, tarn_error *error)
+tarn_status picture_save(GLuint framebuffer, int32_t width, int32_t height, const char *path,
+                         tarn_error *error)
 {
-    png_image image = {
-        .version = PNG_IMAGE_VERSION, .width = (uint32_t)width, .height = (uint32_t)height, .format = PNG_FORMAT_RGB};
+    png_image image = {.version = PNG_IMAGE_VERSION,
+                       .width = (uint32_t)width,
+                       .height = (uint32_t)height,
+                       .format = PNG_FORMAT_RGB};
     uint8_t *pixels = malloc((size_t)width * (size_t)height * 3);
     if (!pixels) {
         return report_no_memory(error);

@@ -71,7 +71,8 @@ static matrix perspective(const tarn_frame *frame, const tarn_camera *camera, co
         {{0, 0, 0}, NEAR},
         {forward, 0},
     };
-    return from_rows(rows, vector_add_scaled(vector_of(frame->camera.position), vector_of(camera->position), -1));
+    return from_rows(rows,
+                     vector_add_scaled(vector_of(frame->camera.position), vector_of(camera->position), -1));
 }
 
 /* The sides have a pixel to spare for the jitter. The sixth plane never culls. */
@@ -81,7 +82,8 @@ static void find_frustum(tarn_frame *frame, vector forward, vector right, vector
     double high = pixel_angle(frame) * (frame->height / 2.0 + 1);
     for (int side = 0; side < 4; side++) {
         vector inward = vector_scale(side < 2 ? right : up, side & 1 ? -1 : 1);
-        store_plane(frame->frustum[side], vector_unit(vector_add_scaled(inward, forward, side < 2 ? across : high)), 0);
+        store_plane(frame->frustum[side],
+                    vector_unit(vector_add_scaled(inward, forward, side < 2 ? across : high)), 0);
     }
     store_plane(frame->frustum[4], forward, -NEAR);
     store_plane(frame->frustum[5], vector_scale(forward, -1), 1e12);

@@ -14,7 +14,8 @@ static const tarn_param params[] = {
                 .help = "A layer that thins upward, so that valleys fill; or the same at every height"),
     TARN_NUMBER(fog, extinction, .fallback = 0.04, .max = 1000, .unit = "1/km",
                 .help = "How fast it dims what lies behind it, which makes dark silhouettes"),
-    TARN_NUMBER(fog, scattering, .fallback = 0.03, .max = 1000, .unit = "1/km", .help = "How fast it adds light of its own, which makes bright haze"),
+    TARN_NUMBER(fog, scattering, .fallback = 0.03, .max = 1000, .unit = "1/km",
+                .help = "How fast it adds light of its own, which makes bright haze"),
     TARN_NUMBER(fog, base, .optional = true, .min = -1e5, .max = 1e5, .unit = "m",
                 .help =
                     "The height at which the layer has those rates; left out, the lowest ground or the sea"),

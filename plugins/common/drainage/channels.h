@@ -27,7 +27,7 @@ typedef struct channel_piece {
     float bed, fall; /* metres: at its start, and from there to its end */
     float half_width, reach;
     float bank; /* the slope of the land beside it */
- float area; /* square metres */
+    float area; /* square metres */
 } channel_piece;
 
 typedef struct channels {

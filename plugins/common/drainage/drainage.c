@@ -65,7 +65,8 @@ TARN_INLINE void descend_row(const drainage *flow, const float *heights, drainag
     }
 }
 
-TARN_FOR_EACH_SIMD(descend_row, (const drainage *flow, const float *heights, drainage_rules rules, int32_t row),
+TARN_FOR_EACH_SIMD(descend_row,
+                   (const drainage *flow, const float *heights, drainage_rules rules, int32_t row),
                    (flow, heights, rules, row));
 
 /* Numbers the basins, gives each cell its own, and returns how many there are. */

@@ -175,7 +175,8 @@ tarn_status png_encode(const tarn_call *call, png_shape shape, const void *pixel
     band_space space = {0};
     TARN_TRY(reserve_space(call, shape, most_rows, &space));
     size_t bands = (size_t)(shape.height - 1) / BAND_ROWS + 1;
-    uint8_t *bytes = tarn_scratch(call, PNG_HEAD_BYTES + bands * chunk_bound(shape, most_rows) + PNG_TAIL_BYTES);
+    uint8_t *bytes =
+        tarn_scratch(call, PNG_HEAD_BYTES + bands * chunk_bound(shape, most_rows) + PNG_TAIL_BYTES);
     if (!bytes) {
         return TARN_NO_MEMORY;
     }

@@ -13,8 +13,9 @@ static const tarn_param params[] = {
                 .help = "Depth of silt in each lake; one shallower than this becomes level land"),
     TARN_NUMBER(lakes, min_area, .fallback = 0.01, .max = 1e6, .unit = "km2",
                 .help = "Smaller depressions are left dry and as they are"),
-    TARN_NUMBER(lakes, max_area, .optional = true, .max = 1e8, .unit = "km2", .help = "The outlet of a larger lake is cut until it has shrunk to this"),
-TARN_NUMBER(lakes, sea_level, .optional = true, .min = -1e6, .max = 1e6, .unit = "m",
+    TARN_NUMBER(lakes, max_area, .optional = true, .max = 1e8, .unit = "km2",
+                .help = "The outlet of a larger lake is cut until it has shrunk to this"),
+    TARN_NUMBER(lakes, sea_level, .optional = true, .min = -1e6, .max = 1e6, .unit = "m",
                 .help = "All land below this is under the sea, beyond the area too"),
     TARN_NUMBER(lakes, shore, .fallback = 250, .min = 0.1, .max = 1e6, .unit = "m",
                 .help = "The distance from water, on level land, at which moisture has halved"),
@@ -25,7 +26,8 @@ enum { PORT_HEIGHT, PORT_LEVEL, PORT_DEPTH, PORT_MOISTURE, PORT_COUNT };
 
 static const tarn_port outputs[] = {
     [PORT_HEIGHT] = {"height", TARN_HEIGHT, .help = "The ground, after `breach` and `fill`"},
-    [PORT_LEVEL] = {"level", TARN_HEIGHT, .help = "The surface of lakes and sea; below the ground where it is dry"},
+    [PORT_LEVEL] = {"level", TARN_HEIGHT,
+                    .help = "The surface of lakes and sea; below the ground where it is dry"},
     [PORT_DEPTH] = {"depth", TARN_SCALAR, .help = "Metres of water; 0 where it is dry"},
     [PORT_MOISTURE] = {"moisture", TARN_MASK, .help = "1 in water, falling with distance and height from it"},
     {0},
