@@ -78,7 +78,7 @@ export:
 
 view:
   - { use: terrain, in: land, splat: cover, colour: banded }
-  - { use: water, sea: 0, colour: "#24483f", clarity: 4, waves: 0.3 }
+  - { use: water, sea_level: 0, colour: "#24483f", clarity: 4, waves: 0.3 }
   - { use: sky, azimuth: 165, elevation: 26, clouds: 0.35, exposure: 0.8 }
   - { use: fog }
   - { use: camera, position: [400, 6600], height: 950, target: [3000, 4500], fov: 45 }

@@ -88,7 +88,7 @@ export:
 
 view:
   - { use: terrain, in: land, splat: cover, soil: "#48403c" }
-  - { use: water, sea: 0, lakes: water.level }
+  - { use: water, sea_level: 0, lakes: water.level }
   - { use: sky }
   - { use: fog, extinction: 0.025, scattering: 0.02 }
   - { use: camera, position: [6300, 8900], height: 1750, target: [4200, 4900], fov: 45 }

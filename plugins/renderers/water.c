@@ -2,14 +2,14 @@
 #include <tarn/render.h>
 
 typedef struct {
-    double sea;
+    double sea_level;
     tarn_input lakes, rivers;
     double colour[3];
     double clarity, waves;
 } water;
 
 static const tarn_param params[] = {
-    TARN_NUMBER(water, sea, .optional = true, .min = -1e5, .max = 1e5, .unit = "m",
+    TARN_NUMBER(water, sea_level, .optional = true, .min = -1e5, .max = 1e5, .unit = "m",
                 .help = "The level of the sea; left out, 0, or no sea if `lakes` or `rivers` is wired"),
     TARN_INPUT(water, lakes, .accepts = TARN_ACCEPT(TARN_HEIGHT),
                .help = "The height of still water, such as the `level` output of `lakes`"),
@@ -33,8 +33,8 @@ static tarn_status start(const tarn_call *call, tarn_view *view)
 static tarn_status update(const tarn_call *call, tarn_view *view)
 {
     const water *settings = call->params;
-    if (tarn_is_set(settings->sea)) {
-        view->frame->sea_level = (float)settings->sea;
+    if (tarn_is_set(settings->sea_level)) {
+        view->frame->sea_level = (float)settings->sea_level;
     } else if (!settings->lakes && !settings->rivers) {
         view->frame->sea_level = 0;
     }

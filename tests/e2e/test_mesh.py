@@ -155,7 +155,7 @@ class Terrain(MeshTest):
             ({"path": "a.stl", "base": 5000}, "set base below"),
             ({"path": "a.stl", "colour": "paint"}, "no colour"),
             ({"in": "tree", "path": "a.stl"}, "not solid"),
-            ({"in": "tree", "path": "a.obj", "wind": "uv"}, "use wind: colour"),
+            ({"in": "tree", "path": "a.obj", "wind": "uv"}, "use wind: color"),
         ):
             with self.subTest(words):
                 export = [{"use": "mesh", "in": "land", **entry}]
@@ -266,7 +266,7 @@ class Plants(MeshTest):
     def test_wind_goes_in_the_second_uv_or_in_red(self):
         out = self.plant(
             {"path": "uv.glb"},
-            {"path": "red.glb", "wind": "colour"},
+            {"path": "red.glb", "wind": "color"},
             {"path": "calm.glb", "wind": "none"},
             {"path": "{lod}.obj"},
         )
@@ -289,7 +289,7 @@ class Validator(MeshTest):
             {"path": "wide_indices.glb"},
             {"path": "{x}{y}.glb", "in": "ground", "tile": 200, "colour": "paint", "quantise": True},
             {"path": "tree.glb", "in": "tree"},
-            {"path": "small_tree.glb", "in": "tree", "quantise": True, "wind": "colour"},
+            {"path": "small_tree.glb", "in": "tree", "quantise": True, "wind": "color"},
         ]
         out = self.terrain(rough_land(256, 256), exports, nodes=nodes)
         broken = out / "broken.glb"

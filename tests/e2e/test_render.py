@@ -113,7 +113,7 @@ class Water(RenderTest):
         ramp = np.tile(40 - 1.25 * np.arange(64.0), (64, 1))
         nodes = {"land": self.image(ramp), "level": {"use": "constant", "value": 0}}
         camera = {**from_above(3200, fov=1.146), "position": [32, 32]}
-        for water in ({"sea": 0}, {"lakes": "level"}):
+        for water in ({"sea_level": 0}, {"lakes": "level"}):
             view = [{**TERRAIN, "distance": 500}, {"use": "water", "waves": 0, **water}, camera]
             dry = self.render(nodes, [view[0], camera])
             wet = self.render(nodes, view)

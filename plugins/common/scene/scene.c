@@ -5,7 +5,7 @@
 
 #include "scene_colour.h"
 
-const char *const scene_wind_choices[] = {"auto", "none", "uv", "colour", NULL};
+const char *const scene_wind_choices[] = {"auto", "none", "uv", "color", NULL};
 
 static const char LOD_MARK[] = "{lod}";
 static const double GROUND_ROUGHNESS = 0.95;
@@ -53,7 +53,7 @@ tarn_status scene_begin(const tarn_call *call, tarn_export *job, const scene_for
         return tarn_refuse(call, "colour", "a plant brings its own textures; leave colour out");
     }
     if (is_plant(call) && params->wind == SCENE_WIND_UV && format->lacks_second_uv) {
-        return tarn_refuse(call, "wind", "%s files have no second UV set; use wind: colour",
+        return tarn_refuse(call, "wind", "%s files have no second UV set; use wind: color",
                            format->extension);
     }
     scene_job *plan = calloc(1, sizeof *plan);

@@ -18,7 +18,7 @@ typedef struct instances {
 } instances;
 
 static const char *const wind_homes[] = {
-    [PATCH_WIND_NONE] = "none", [PATCH_WIND_UV] = "uv", [PATCH_WIND_COLOUR] = "colour", NULL};
+    [PATCH_WIND_NONE] = "none", [PATCH_WIND_UV] = "uv", [PATCH_WIND_COLOUR] = "color", NULL};
 
 static const tarn_param params[] = {
     TARN_INPUT(instances, in, .required = true, .accepts = TARN_ACCEPT(TARN_INSTANCES),
