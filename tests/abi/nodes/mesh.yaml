@@ -12,4 +12,4 @@ export:
   - {use: mesh, in: height, tile: 33, path: 'tiled/{x}_{y}_terrain.glb'}
   - {use: mesh, in: height, wind: none, path: wind-none/terrain.glb}
   - {use: mesh, in: height, wind: uv, path: wind-uv/terrain.glb}
-  - {use: mesh, in: height, wind: colour, path: wind-colour/terrain.glb}
+  - {use: mesh, in: height, wind: color, path: wind-color/terrain.glb}

@@ -12,4 +12,4 @@ export:
   - {use: model, in: height, tile: 33, path: 'tiled/{x}_{y}_terrain.fbx'}
   - {use: model, in: height, wind: none, path: wind-none/terrain.fbx}
   - {use: model, in: height, wind: uv, path: wind-uv/terrain.fbx}
-  - {use: model, in: height, wind: colour, path: wind-colour/terrain.fbx}
+  - {use: model, in: height, wind: color, path: wind-color/terrain.fbx}

@@ -6,4 +6,4 @@ nodes:
   mask: {use: select, in: height, range: [0, 1000], fade: 60}
 view:
   - {use: terrain, distance: 300}
-  - {use: water, sea: 120, lakes: height, rivers: mask, colour: '#a08060', clarity: 10.5, waves: 0.75}
+  - {use: water, sea_level: 120, lakes: height, rivers: mask, colour: '#a08060', clarity: 10.5, waves: 0.75}

@@ -22,6 +22,14 @@ TARN_FN float tarn_absf(float value)
     return tarn_bits_float(tarn_float_bits(value) & 0x7FFFFFFFu);
 }
 
+/* `which == wanted ? chosen : otherwise`, for small numbers from 0 up. It has no branch: a chain of ?:
+ * on a kernel's arguments keeps GCC from vectorising. */
+TARN_FN float tarn_pickf(int which, int wanted, float chosen, float otherwise)
+{
+    uint same = tarn_to_uint(((which ^ wanted) - 1) >> 31);
+    return tarn_bits_float((tarn_float_bits(chosen) & same) | (tarn_float_bits(otherwise) & ~same));
+}
+
 /* For values that fit an int. */
 TARN_FN int tarn_floor_int(float value)
 {
