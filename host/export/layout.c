@@ -203,7 +203,8 @@ static tarn_status measure_builds(const export_run *run, standing_costs *costs, 
             status = measure(&(plan_request){.scope = {.graph = graph}, .mode = PLAN_DRY, .whole = node},
                              &cost, error);
             costs->build_peak = fmax(costs->build_peak, BASE_BYTES + cost.peak_bytes);
-            costs->resident += (double)node->setup.build_bytes / 2; /* the rest was scratch */
+            costs->resident +=
+                (double)(node->setup.built_bytes ? node->setup.built_bytes : node->setup.build_bytes / 2);
             note_appetite(costs, cost.hungriest, cost.peak_bytes);
         }
     }
@@ -230,8 +231,14 @@ static tarn_status measure_standing(const export_run *run, standing_costs *costs
     return measure_builds(run, costs, error);
 }
 
+/* What happens when a number of blocks are finished, in bytes. */
+typedef struct moment {
+    double freed;         /* fields whose last reader starts */
+    double largest_piece; /* of those that start */
+} moment;
+
 /* Goes through the blocks in order, holding each field until its last reader starts. */
-static double peak_while_driving(const export_run *run, const layout *grid, const double *freed,
+static double peak_while_driving(const export_run *run, const layout *grid, const moment *moments,
                                  size_t at_once, double block_peak, double piece_bytes)
 {
     size_t count = layout_block_count(grid);
@@ -239,10 +246,12 @@ static double peak_while_driving(const export_run *run, const layout *grid, cons
     double peak = 0;
     for (size_t done = 0; done <= count; done++) {
         double computing = (double)(at_once < count - done ? at_once : count - done) * block_peak;
-        if (freed[done] > 0 || done == count) { /* pieces start, and take the place of a block */
-            peak = fmax(peak, held + piece_bytes + fmax(0, computing - block_peak));
+        if (moments[done].largest_piece > 0 ||
+            done == count) { /* pieces start, and take the place of a block */
+            peak = fmax(peak,
+                        held + moments[done].largest_piece + piece_bytes + fmax(0, computing - block_peak));
         }
-        held -= freed[done];
+        held -= moments[done].freed;
         peak = fmax(peak, held + computing);
         held += done < count ? block_bytes(run, grid, done) : 0;
     }
@@ -255,12 +264,16 @@ static tarn_status fit_memory(const export_run *run, layout *grid, const standin
 {
     const tarn_host_options *options = &run->graph->host->options;
     size_t count = layout_block_count(grid);
-    double *freed = calloc(count + 2, sizeof *freed);
-    if (!freed) {
+    moment *moments = calloc(count + 2, sizeof *moments);
+    if (!moments) {
         return error_no_memory(error);
     }
     for (size_t i = 0; i < count * run->output_count; i++) {
-        freed[grid->fields[i].last_use] += field_bytes_of(run, grid, i);
+        moments[grid->fields[i].last_use].freed += field_bytes_of(run, grid, i);
+    }
+    for (size_t i = 0; i < run->piece_count; i++) {
+        moment *start = &moments[least((int64_t)run->pieces[i]->ready, (int64_t)count)];
+        start->largest_piece = fmax(start->largest_piece, run->pieces[i]->bytes);
     }
     /* The GPU keeps only a few blocks busy, whatever the threads. */
     enum { GPU_BLOCKS = 4 };
@@ -269,11 +282,12 @@ static tarn_status fit_memory(const export_run *run, layout *grid, const standin
         grid->at_once--;
         grid->piece_allowance = fmax(costs->largest_piece + costs->largest_band,
                                      (double)(2 * grid->at_once) * costs->largest_band);
-        double driving = peak_while_driving(run, grid, freed, grid->at_once, cost->peak_bytes,
-                                            grid->piece_allowance + costs->open_parts);
+        double driving =
+            peak_while_driving(run, grid, moments, grid->at_once, cost->peak_bytes,
+                               (double)(2 * grid->at_once - 1) * costs->largest_band + costs->open_parts);
         grid->peak_bytes = fmax(costs->build_peak, costs->resident + driving);
     } while (grid->at_once > 1 && grid->peak_bytes > (double)options->memory);
-    free(freed);
+    free(moments);
     double spare = fmax(0, (double)options->memory - grid->peak_bytes);
     double extra = floor(spare / 2 / (block_bytes(run, grid, layout_largest_block(run, grid)) + 1));
     grid->lookahead = grid->at_once + (size_t)fmin(extra, (double)grid->at_once);

@@ -47,4 +47,7 @@ typedef struct channel_sample {
 
 channel_sample channels_at(const channels *network, const survey_place *place);
 
+/* About what the channels' columns take, for each cell of the lattice. */
+enum { CHANNEL_WORDS_A_CELL = 2 };
+
 #endif

@@ -11,7 +11,7 @@ static const char LOD_MARK[] = "{lod}";
 static const double GROUND_ROUGHNESS = 0.95;
 /* The patches, meshoptimizer's tables and the shifted UVs; and the colour map, compressed. */
 static const double BYTES_PER_VERTEX = 116;
-static const double COLOUR_BYTES_PER_SAMPLE = 4;
+static const double COLOUR_BYTES_PER_SAMPLE = 3;
 
 typedef struct scene_job {
     const scene_format *format;

@@ -41,6 +41,8 @@ static tarn_status prepare(const tarn_call *call, tarn_setup *setup)
     const lakes *node = call->params;
     TARN_TRY(survey_check(call, &node->area));
     setup->build_bytes = lakes_build_bytes(node);
+    setup->built_bytes =
+        (size_t)survey_of(&node->area).count * (CELL_VALUES + CHANNEL_WORDS_A_CELL) * sizeof(float);
     return TARN_OK;
 }
 

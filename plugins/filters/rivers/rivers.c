@@ -59,6 +59,7 @@ static tarn_status prepare(const tarn_call *call, tarn_setup *setup)
     setup->build_bytes =
         drainage_bytes(lattice.width, lattice.height) + channels_bytes(&lattice, river_share) +
         (size_t)lattice.count * (LANDSCAPE_PLANES + EVOLVE_PLANES + CELL_VALUES) * sizeof(float);
+    setup->built_bytes = (size_t)lattice.count * (CELL_VALUES + CHANNEL_WORDS_A_CELL) * sizeof(float);
     return TARN_OK;
 }
 

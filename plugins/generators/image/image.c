@@ -97,6 +97,7 @@ static tarn_status prepare(const tarn_call *call, tarn_setup *setup)
     setup->build_bytes =
         picture_bytes(shape) +
         picture_pixels(shape) * ((size_t)channel_count(node) * sizeof(float) + VOID_FILL_BYTES);
+    setup->built_bytes = picture_pixels(shape) * (size_t)channel_count(node) * sizeof(float);
     return TARN_OK;
 }
 

@@ -62,6 +62,7 @@ typedef struct tarn_setup {
     /* Absolute paths of files that it reads beside its FILE parameters, from tarn_keep and ending with
      * NULL. They too enter cache keys, and no export may replace them. */
     const char *const *files;
+    size_t built_bytes; /* the table's share of `build_bytes`, which stays; 0 means half */
 } tarn_setup;
 
 /* Collects the regions that a node must have before it runs. */
