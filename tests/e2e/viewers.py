@@ -5,12 +5,14 @@ import os
 import shutil
 import subprocess
 import time
+from pathlib import Path
 
 from PIL import ImageGrab
 from support import BUILD, TARN
 
 PATIENCE = 120  # seconds; only a failing test waits this long
 POLL = 0.01
+LEAKS = {"LSAN_OPTIONS": f"suppressions={Path(__file__).with_name('viewer_leaks.supp')}:print_suppressions=0"}
 
 MISSING = [tool for tool in ("Xvfb", "xdotool") if not shutil.which(tool)]
 MISSING += [] if (BUILD / "lib" / "tarn" / "viewer.so").exists() else ["viewer.so"]
@@ -74,7 +76,7 @@ class Viewer:
             self.process = subprocess.Popen(
                 [str(word) for word in (tarn, "view", *arguments)],
                 cwd=folder,
-                env={**display.environment, "TARN_VIEW_LOG": str(log), **variables},
+                env={**display.environment, **LEAKS, "TARN_VIEW_LOG": str(log), **variables},
                 stdout=out,
                 stderr=errors,
             )
