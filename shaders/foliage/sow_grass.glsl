@@ -48,7 +48,7 @@ bool in_view(vec3 point, float radius)
     return inside >= 0.0 || self_culling == 0;
 }
 
-// Keep ?: out of the atomics' arguments: NVIDIA's compiler gave up on a form of this that had it.
+// Keep ?: out of the atomics' arguments, where NVIDIA's compiler fails on it with error C9999.
 void queue(blade made, bool curved)
 {
     int command = curved ? 0 : 1;

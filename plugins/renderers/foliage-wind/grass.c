@@ -44,11 +44,7 @@ tarn_status grass_draw(const tarn_call *call, tarn_view *view, grass_drawer *gra
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, COMMAND_BINDING, grass->commands);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, RECORD_BINDING, grass->blades);
 
-    if (use_compute(view, "foliage/sow_grass.glsl") != TARN_OK) {
-        /* NVIDIA's compiler has given up on valid forms of it, and the trees are worth drawing alone. */
-        tarn_warn(call, "the driver cannot compile foliage/sow_grass.glsl, so there are no blades of grass");
-        return TARN_OK;
-    }
+    TARN_TRY(use_compute(view, "foliage/sow_grass.glsl"));
     GLuint groups = (GLuint)ceil(2 * plan.reach * plan.blades_per_metre / SOW_THREADS) + 1;
     glDispatchCompute(groups, groups, (GLuint)layers);
     glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_COMMAND_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
