@@ -320,8 +320,8 @@ static bool support_of(const ground_view *view, const tile *block, int corner, i
 {
     *x = tarn_floor_divide(block->x + (corner & 1 ? 1 : -1), 2);
     *y = tarn_floor_divide(block->y + (corner & 2 ? 1 : -1), 2);
-    return block->level < view->top &&
-           square_distance(square_of(view, BLOCK_CELLS, block->level + 1, *x, *y)) < view->far;
+    return block->level < view->top && square_distance_squared(square_of(view, BLOCK_CELLS, block->level + 1,
+                                                                         *x, *y)) < view->far * view->far;
 }
 
 static bool may_be_seen(const ground *owner, square area)
@@ -334,6 +334,9 @@ static bool may_be_seen(const ground *owner, square area)
 
 static void want_block(chunks *self, int32_t level, int64_t x, int64_t y)
 {
+    if (tiles_is_wanted(&self->tiles, level, x, y, false)) {
+        return;
+    }
     const ground_view *view = &self->ground->view;
     square area = square_of(view, BLOCK_CELLS, level, x, y);
     bool seen = may_be_seen(self->ground, area);

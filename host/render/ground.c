@@ -1,4 +1,4 @@
-/* The life of a ground, its survey, and the geometry that its pages and chunks share. */
+/* The life of a ground, and its survey. */
 #include "render/ground.h"
 
 #include "render/report.h"
@@ -9,63 +9,6 @@
 enum { SURVEY_SAMPLES = 128, ROUGH_LEVELS = 3 };
 #define SURVEY_METRES 8000.0 /* the least that is surveyed, so that a small world has typical relief */
 #define LIFT_SHARE 0.7       /* of the eye's height, since ground nearby may be higher than that below */
-
-static double spacing_of(const ground_view *view, int32_t level)
-{
-    return view->cell * (double)((int64_t)1 << level);
-}
-
-square square_of(const ground_view *view, int32_t cells, int32_t level, int64_t x, int64_t y)
-{
-    double side = cells * spacing_of(view, level);
-    return (square){(double)x * side - view->eye[0], (double)y * side - view->eye[2], side};
-}
-
-double square_distance(square area)
-{
-    double east = area.west > 0 ? area.west : area.west + area.side < 0 ? area.west + area.side : 0;
-    double south = area.north > 0 ? area.north : area.north + area.side < 0 ? area.north + area.side : 0;
-    return sqrt(east * east + south * south);
-}
-
-bool square_in_range(const ground_view *view, square area, int32_t level, double range)
-{
-    double distance = square_distance(area);
-    double reach = range * spacing_of(view, level);
-    return distance < view->far &&
-           (level == view->top || distance * distance + view->lift * view->lift < reach * reach);
-}
-
-bool square_in_frustum(const ground_view *view, square area, double low, double high)
-{
-    for (int side = 0; side < 6; side++) {
-        const float *plane = view->frustum[side];
-        double east = area.west + (plane[0] > 0 ? area.side : 0);
-        double up = (plane[1] > 0 ? high : low) - view->eye[1];
-        double south = area.north + (plane[2] > 0 ? area.side : 0);
-        if (plane[0] * east + plane[1] * up + plane[2] * south + plane[3] < 0) {
-            return false;
-        }
-    }
-    return true;
-}
-
-double square_priority(const ground_view *view, square area, int32_t level, bool seen)
-{
-    double samples = square_distance(area) / spacing_of(view, level);
-    double rank = level >= view->rough ? 0 : PRIORITY_FINE + 64.0 * (view->rough - level);
-    return samples + view->top - level + rank + (seen ? 0 : PRIORITY_UNSEEN);
-}
-
-bool is_rough(const ground_view *view, const tile *candidate)
-{
-    return candidate->seen && candidate->level >= view->rough;
-}
-
-int64_t eye_tile(const ground_view *view, int axis, int32_t cells, int32_t level)
-{
-    return (int64_t)floor(view->eye[axis] / (cells * spacing_of(view, level)));
-}
 
 /* ---- The survey ---- */
 

@@ -4,7 +4,7 @@
 #ifndef TARN_RENDER_GROUND_H
 #define TARN_RENDER_GROUND_H
 
-#include "render/tiles.h"
+#include "render/squares.h"
 #include "render/values.h"
 
 #include <tarn/gl.h>
@@ -26,25 +26,9 @@ typedef struct ground_plan {
     int32_t drape_count;
 } ground_plan;
 
-/* Where the ground is seen from, and how finely. */
-typedef struct ground_view {
-    double eye[3];
-    float frustum[6][4];
-    double far;                     /* metres along the ground */
-    double chunk_range, page_range; /* a level is used out to this many of its samples */
-    bool skirts;
-    bool hurried; /* make nothing but a first picture, and a rougher one */
-    /* ground_stream works these out. */
-    double cell;
-    double lift;   /* metres that stand for the eye's height in distances */
-    int32_t top;   /* the coarsest level */
-    int32_t rough; /* this level and those above it make a first picture */
-} ground_view;
-
 enum { SURVEY_SIDE = 16 };
 
 /* A coarse look at the whole world. */
-
 typedef struct survey {
     double low, high; /* of the world, or of the land around it if it is small */
     double mean;      /* this and the rest are of the world alone */
@@ -78,27 +62,6 @@ tarn_status ground_wait_for_survey(ground *self, tarn_error *error);
 tarn_status ground_stream(ground *self, const ground_view *view, budget *allowed, tarn_error *error);
 /* Tiles that the view lacks; with `rough`, only those that a first picture needs. */
 uint64_t ground_missing(const ground *self, bool rough);
-
-/* ---- Geometry that pages and chunks share ---- */
-
-/* A tile's square, in metres from the eye. */
-typedef struct square {
-    double west, north, side;
-} square;
-
-square square_of(const ground_view *view, int32_t cells, int32_t level, int64_t x, int64_t y);
-/* Metres along the ground to its nearest point. */
-double square_distance(square area);
-/* Whether it lies within the far distance, and within `range` samples of that level, the lift included. */
-bool square_in_range(const ground_view *view, square area, int32_t level, double range);
-bool square_in_frustum(const ground_view *view, square area, double low, double high);
-/* Coarse before fine and near before far; what is out of sight comes later. */
-enum { PRIORITY_FINE = 1000, PRIORITY_UNSEEN = 2000 };
-double square_priority(const ground_view *view, square area, int32_t level, bool seen);
-/* Whether a tile is part of the first picture. */
-bool is_rough(const ground_view *view, const tile *candidate);
-/* The tile under the eye, along axis 0 (east) or 2 (south). */
-int64_t eye_tile(const ground_view *view, int axis, int32_t cells, int32_t level);
 
 /* ---- pages.c ---- */
 

@@ -303,7 +303,7 @@ tarn_status pages_stream(pages *self, budget *allowed, tarn_error *error)
 void pages_want(pages *self, int32_t level, int64_t x, int64_t y, bool seen)
 {
     const ground_view *view = &self->ground->view;
-    for (; level <= view->top; level++) {
+    for (; level <= view->top && !tiles_is_wanted(&self->tiles, level, x, y, seen); level++) {
         double priority = square_priority(view, square_of(view, PAGE_CELLS, level, x, y), level, seen);
         if (!tiles_want(&self->tiles, level, x, y, priority, seen)) {
             return;

@@ -8,23 +8,6 @@
 /* More jobs at once would only hold memory, and be planned before the coarser ones that they can reuse. */
 enum { MAX_WORKING = 192 };
 
-static tile *place_of(const tile_set *self, int32_t level, int64_t x, int64_t y)
-{
-    return (tile *)&self->table[level][(y & (TABLE_SIDE - 1)) * TABLE_SIDE + (x & (TABLE_SIDE - 1))];
-}
-
-tile *tiles_ready(const tile_set *self, int32_t level, int64_t x, int64_t y)
-{
-    tile *square = place_of(self, level, x, y);
-    return square->slot && square->x == x && square->y == y ? square : NULL;
-}
-
-tile *tiles_current(const tile_set *self, int32_t level, int64_t x, int64_t y)
-{
-    tile *square = tiles_ready(self, level, x, y);
-    return square && square->wanted == self->round ? square : NULL;
-}
-
 uint64_t tiles_missing(const tile_set *self, int32_t level, bool only_seen)
 {
     uint64_t count = 0;
@@ -52,12 +35,11 @@ void tiles_begin_round(tile_set *self)
 
 bool tiles_want(tile_set *self, int32_t level, int64_t x, int64_t y, double priority, bool seen)
 {
-    tile *square = place_of(self, level, x, y);
+    tile *square = tiles_place(self, level, x, y);
     if (square->wanted == self->round) {
-        bool news = seen && !square->seen;
-        square->seen = square->seen || seen;
-        square->priority = news ? priority : square->priority;
-        return news;
+        square->seen = seen;
+        square->priority = priority;
+        return true;
     }
     if (self->wanted_count == MAX_SLOTS - 1) {
         return false;

@@ -40,11 +40,24 @@ typedef struct tile_maker {
     size_t (*upload)(void *user, const tile *square, void *data); /* returns its bytes */
 } tile_maker;
 
+/* The table's entry for a place, whichever tile it holds. */
+static inline tile *tiles_place(const tile_set *self, int32_t level, int64_t x, int64_t y)
+{
+    return (tile *)&self->table[level][(y & (TABLE_SIDE - 1)) * TABLE_SIDE + (x & (TABLE_SIDE - 1))];
+}
+
 void tiles_drop_jobs(tile_set *self);
 
 /* A round is: begin, want each tile that is needed, see to the capacity, then stream. */
 void tiles_begin_round(tile_set *self);
-/* Returns false if it was wanted already in this round, and seen if it is now; or if too many are. */
+/* Whether it has been wanted in this round; with `seen`, as one that may be in the picture. */
+static inline bool tiles_is_wanted(const tile_set *self, int32_t level, int64_t x, int64_t y, bool seen)
+{
+    const tile *square = tiles_place(self, level, x, y);
+    return square->wanted == self->round && (square->seen || !seen);
+}
+
+/* For a tile of which tiles_is_wanted says no. Returns false if too many are wanted. */
 bool tiles_want(tile_set *self, int32_t level, int64_t x, int64_t y, double priority, bool seen);
 /* The capacity that the wanted tiles of that level and above need, with room to spare if it must grow. */
 int32_t tiles_needed_capacity(const tile_set *self, int32_t level);
@@ -52,9 +65,19 @@ int32_t tiles_needed_capacity(const tile_set *self, int32_t level);
 tarn_status tiles_stream(tile_set *self, const tile_maker *maker, budget *allowed, tarn_error *error);
 
 /* The tile, if it is ready. */
-tile *tiles_ready(const tile_set *self, int32_t level, int64_t x, int64_t y);
+static inline tile *tiles_ready(const tile_set *self, int32_t level, int64_t x, int64_t y)
+{
+    tile *square = tiles_place(self, level, x, y);
+    return square->slot && square->x == x && square->y == y ? square : NULL;
+}
+
 /* The same, if it is also wanted in this round. */
-tile *tiles_current(const tile_set *self, int32_t level, int64_t x, int64_t y);
+static inline tile *tiles_current(const tile_set *self, int32_t level, int64_t x, int64_t y)
+{
+    tile *square = tiles_ready(self, level, x, y);
+    return square && square->wanted == self->round ? square : NULL;
+}
+
 /* How many wanted tiles of that level and above are not ready. */
 uint64_t tiles_missing(const tile_set *self, int32_t level, bool only_seen);
 

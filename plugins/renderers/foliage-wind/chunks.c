@@ -16,6 +16,7 @@ enum {
 /* The ground that is drawn is coarser than the one that the instances stood on, by up to this. */
 #define GROUND_ERROR 30.0F
 #define GROUND_ERROR_PER_METRE 0.03F
+#define DIAGONAL 1.4143 /* of a square, rounded up */
 #define BENT_REACH 1.5F /* of a plant in a gale */
 
 typedef struct chunk {
@@ -145,6 +146,10 @@ static tarn_status collect(const tarn_call *call, tarn_view *view, chunk_store *
 static void count_in_range(tarn_view *view, const page_list *list, double range)
 {
     const double *eye = view->frame->camera.position;
+    if (distance_to(view, list->corner[0], list->corner[1], list->side) + DIAGONAL * list->side <= range) {
+        view->instances_total += list->instance_count;
+        return;
+    }
     for (size_t i = 0; i < list->count; i++) {
         const box *bounds = &list->pages[i].bounds;
         double east = list->corner[0] + (bounds->low[0] + bounds->high[0]) / 2 - eye[0];
