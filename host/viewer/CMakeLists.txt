@@ -36,7 +36,8 @@ if(TARN_PANEL AND imgui_FOUND AND CMAKE_CXX_COMPILER)
 endif()
 
 if(has_panel)
-  target_sources(tarn_viewer PRIVATE panel.cpp)
+  target_sources(tarn_viewer PRIVATE
+    panel/nodes.cpp panel/overlays.cpp panel/panel.cpp panel/parameters.cpp panel/style.cpp)
   target_link_libraries(tarn_viewer PRIVATE PkgConfig::imgui ${CMAKE_DL_LIBS})
   target_link_options(tarn_viewer PRIVATE LINKER:--exclude-libs,ALL)
   set_target_properties(tarn_viewer PROPERTIES CXX_STANDARD 17 CXX_VISIBILITY_PRESET hidden)

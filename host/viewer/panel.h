@@ -1,4 +1,4 @@
-/* All that is drawn over the scene. panel.cpp does it with Dear ImGui; no_panel.c stands in without. */
+/* All that is drawn over the scene. panel/ does it with Dear ImGui; no_panel.c stands in without. */
 #ifndef TARN_VIEWER_PANEL_H
 #define TARN_VIEWER_PANEL_H
 
