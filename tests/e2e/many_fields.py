@@ -6,6 +6,8 @@ from support import TarnTest
 
 
 class ManyFieldsTest(TarnTest):
+    maxDiff = None
+
     def fields(self, nodes, *arguments, names=None, size=(97, 70), cell=1, origin=(0, 0), seed=1):
         """A dict of [row, column] arrays, for the named outputs or for every node."""
         names = list(names or nodes)

@@ -1,5 +1,8 @@
 """The four noises and their fractal driver."""
 
+import os
+import unittest
+
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
 
@@ -245,3 +248,15 @@ class SameBytes(ManyFieldsTest):
         nodes = {**grids, **slopes, **warped(places, 0.3, -1.7)}
         names = [*grids, *with_slopes(slopes), *places, "perlin_weathered.dx"]
         self.assert_gpu_agrees(nodes, names=names, origin=(-40, FAR), size=(70, 37))
+
+    @unittest.skipUnless(os.environ.get("TARN_EVERY_SHADER"), "set TARN_EVERY_SHADER=1 on a new driver")
+    def test_the_gpu_agrees_in_every_shader(self):
+        for shape in self.SHAPES:
+            grids = every_kind(**shape)
+            for names in (list(grids), with_slopes(grids)):
+                with self.subTest(shape=shape, outputs=len(names), path="grid"):
+                    self.assert_gpu_agrees(grids, names=names, origin=(-40, FAR))
+                shifted = {"use": "warp", "east": 0.3, "south": -1.7}
+                warps = {"warp_" + name.replace(".", "_"): {**shifted, "in": name} for name in names}
+                with self.subTest(shape=shape, outputs=len(names), path="places"):
+                    self.assert_gpu_agrees({**grids, **warps}, names=warps, origin=(-40, FAR))
