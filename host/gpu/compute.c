@@ -6,6 +6,7 @@
 
 #include "gpu/buffers.h"
 #include "gpu/programs.h"
+#include "gpu/staging.h"
 
 enum {
     ARGS_BINDING = 0,
@@ -24,6 +25,7 @@ typedef struct compute {
     tarn_device device;
     char name[128];
     buffer_pool fields, returns;
+    staging sends;
     kernel_program *programs;
     GLuint ring;
     size_t dispatches;
@@ -50,9 +52,7 @@ static void destroy_buffer(void *user, uint32_t buffer)
 
 static void write_buffer(void *user, uint32_t buffer, const void *bytes, size_t count)
 {
-    (void)user;
-    glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
-    glNamedBufferSubData(buffer, 0, (GLsizeiptr)count, bytes);
+    staging_send(&((compute *)user)->sends, buffer, bytes, count);
 }
 
 static tarn_status dispatch(void *user, const tarn_kernel *kernel, const void *args, const tarn_plane *planes,
@@ -181,6 +181,11 @@ tarn_device *compute_create(char *why_not, size_t size)
     buffer_pool_begin(&self->returns, true, ASSUMED_MEMORY / 8);
     glCreateBuffers(1, &self->ring);
     glNamedBufferStorage(self->ring, RING_SLOTS * (LAUNCH_BYTES + ARGS_BYTES), NULL, GL_DYNAMIC_STORAGE_BIT);
+    if (!staging_begin(&self->sends)) {
+        snprintf(why_not, size, "%s has no memory to spare", self->name);
+        compute_destroy(&self->device);
+        return NULL;
+    }
     return &self->device;
 }
 
@@ -193,6 +198,7 @@ void compute_destroy(tarn_device *device)
     kernel_programs_free(self->programs);
     buffer_pool_end(&self->fields);
     buffer_pool_end(&self->returns);
+    staging_end(&self->sends);
     glDeleteBuffers(1, &self->ring);
     free(self);
 }

@@ -164,6 +164,12 @@ class Running(ExportTest):
         )
         self.assertEqual(contents(self.folder / "gpu"), contents(self.export(content)))
 
+    @unittest.skipIf(SANITIZED or not (BUILD / "lib/tarn/gpu.so").exists(), "needs a plain build with GL")
+    def test_a_block_larger_than_the_staging_ring_reaches_the_gpu_whole(self):
+        nodes = {"hills": {"use": "diamond-square"}, "land": {"use": "terrace", "in": "hills"}}
+        on_gpu = self.field(nodes, "--gpu", "--block", 4096, size=(2300, 2100))
+        self.assertTrue(on_gpu.tobytes() == self.field(nodes, size=(2300, 2100)).tobytes())
+
 
 class Memory(ExportTest):
     @unittest.skipIf(SANITIZED, "the sanitizers take memory of their own")

@@ -175,6 +175,19 @@ class Map(RenderTest):
             heights = np.fromfile(self.folder / "land.r32", "<f4").reshape(64, 64)
             np.testing.assert_allclose(grey, (heights + 1) * 127.5, atol=1)
 
+    def test_maps_side_by_side_do_not_disturb_each_other_on_the_gpu(self):
+        """A warp leaves buffers in use that the next map fills anew."""
+        noise = {"use": "perlin", "wavelength": 40, "amplitude": 1, "octaves": 2}
+        nodes = {"land": noise, "other": {**noise, "fractal": "ridged"}}
+        nodes["bent"] = {"use": "warp", "in": "land", "east": "land", "south": "other", "strength": 9}
+        view = [
+            {"use": "map", "in": name, "style": "grey", "range": [-1, 1], "strip": [i / 4, (i + 1) / 4]}
+            for i, name in enumerate(["land", "bent", "other", "bent"])
+        ]
+        on_gpu, on_workers = (self.render(nodes, view, TARN_GL_COMPUTE=compute) for compute in "10")
+        self.assertGreater(on_workers.std(), 20)
+        np.testing.assert_allclose(on_gpu, on_workers, atol=1)
+
     def test_a_map_follows_the_clock(self):
         nodes = {"land": {"use": "perlin", "wavelength": 20, "octaves": 1, "speed": 10}}
         view = [{"use": "map", "in": "land", "style": "grey", "range": [-200, 200]}]

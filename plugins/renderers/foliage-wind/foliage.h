@@ -180,7 +180,7 @@ void plants_stop(plant_drawer *plants);
 /* ---- grass.c ---- */
 
 typedef struct grass_drawer {
-    GLuint commands, blades;
+    GLuint commands, fresh_commands, blades;
     readback drawn;
 } grass_drawer;
 

@@ -33,6 +33,7 @@ tarn_status grass_draw(const tarn_call *call, tarn_view *view, grass_drawer *gra
     if (!grass->blades) {
         grass->blades = make_buffer((size_t)(CURVED_BLADES + FLAT_BLADES) * BLADE_BYTES, NULL);
         grass->commands = make_buffer(sizeof fresh, NULL);
+        grass->fresh_commands = make_buffer(sizeof fresh, fresh);
         grass->drawn = make_readback(sizeof fresh);
     }
     sward plan = swards[view->frame->quality];
@@ -40,7 +41,7 @@ tarn_status grass_draw(const tarn_call *call, tarn_view *view, grass_drawer *gra
     set_number(view, "blades_per_metre", plan.blades_per_metre);
     set_number(view, "sward_reach", plan.reach);
     set_number(view, "sward_layers", layers);
-    glNamedBufferSubData(grass->commands, 0, sizeof fresh, fresh);
+    glCopyNamedBufferSubData(grass->fresh_commands, grass->commands, 0, 0, sizeof fresh);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, COMMAND_BINDING, grass->commands);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, RECORD_BINDING, grass->blades);
 
@@ -62,5 +63,6 @@ tarn_status grass_draw(const tarn_call *call, tarn_view *view, grass_drawer *gra
 
 void grass_stop(grass_drawer *grass)
 {
-    glDeleteBuffers(3, (GLuint[]){grass->blades, grass->commands, grass->drawn.buffer});
+    glDeleteBuffers(4,
+                    (GLuint[]){grass->blades, grass->commands, grass->fresh_commands, grass->drawn.buffer});
 }
