@@ -1,6 +1,7 @@
 /* Writes overrides into a config's text. The text is parsed, compared with the wanted document, and
  * changed only where the two differ. A change to an anchored value also shows in its aliases, so this is
- * repeated until the text parses to just what is wanted. */
+ * repeated until the text parses to just what is wanted. A member that an override sets to null is taken
+ * out of its map, which means the same. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -21,6 +22,13 @@ static void copy_up_to(editor *self, size_t end)
         fwrite(self->text + self->copied, 1, end - self->copied, self->out);
         self->copied = end;
     }
+}
+
+/* ---- Writing values ---- */
+
+static bool is_removal(const config_value *wanted)
+{
+    return wanted->key && config_is_null(wanted) && wanted->place.source->origin == FROM_OVERRIDE;
 }
 
 static bool can_be_plain(const config_value *scalar)
@@ -69,12 +77,16 @@ static void write_flow(FILE *out, const config_value *value)
         return;
     }
     bool is_map = value->form == CONFIG_MAP;
-    fputs(is_map ? "{ " : "[", out);
+    bool is_empty = true;
+    fputc(is_map ? '{' : '[', out);
     for (uint32_t i = 0; i < value->count; i++) {
-        fputs(i ? ", " : "", out);
-        write_item(out, value->items[i]);
+        if (!is_removal(value->items[i])) {
+            fputs(!is_empty ? ", " : is_map ? " " : "", out);
+            write_item(out, value->items[i]);
+            is_empty = false;
+        }
     }
-    fputs(is_map ? " }" : "]", out);
+    fputs(!is_map ? "]" : is_empty ? "}" : " }", out);
 }
 
 /* Where a value itself starts, after its anchor, its tag and any comment. */
@@ -165,6 +177,123 @@ static bool only_grows(const config_value *old, const config_value *wanted)
     return grows;
 }
 
+/* `old` is NULL where the text has nothing. */
+static bool satisfies(const config_value *old, const config_value *wanted)
+{
+    if (!old || wanted->form == CONFIG_SCALAR) {
+        return old ? config_equal(old, wanted) : is_removal(wanted);
+    }
+    bool same = only_grows(old, wanted);
+    for (uint32_t i = 0; same && i < wanted->count; i++) {
+        same = satisfies(counterpart(wanted, i, old), wanted->items[i]);
+    }
+    return same;
+}
+
+/* ---- Taking members out ---- */
+
+/* A value with an anchor stays, as null, for the sake of its aliases. */
+static bool is_taken_out(const editor *self, const config_value *old, uint32_t index,
+                         const config_value *wanted)
+{
+    const config_value *item = old->items[index];
+    return is_removal(counterpart(old, index, wanted)) && !config_is_null(item) &&
+           body_start(self, item) == item->place.start;
+}
+
+static bool keeps_any(const editor *self, const config_value *old, const config_value *wanted, uint32_t first,
+                      uint32_t end)
+{
+    for (uint32_t i = first; i < end && !old->items[i]->merged; i++) {
+        if (!is_taken_out(self, old, i, wanted)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static size_t skip(const editor *self, size_t at, const char *letters)
+{
+    return at + strspn(self->text + at, letters);
+}
+
+static size_t skip_back(const editor *self, size_t at, const char *letters)
+{
+    while (at > 0 && strchr(letters, self->text[at - 1])) {
+        at--;
+    }
+    return at;
+}
+
+static void cut(editor *self, size_t start, size_t end)
+{
+    copy_up_to(self, start);
+    self->copied = end;
+}
+
+/* Cuts a span and the spaces after it, and its line if nothing else is there. That goes with the line end
+ * before it, so that the text stops where an item could be appended. */
+static void cut_tidily(editor *self, size_t start, size_t end)
+{
+    size_t before = skip_back(self, start, " \t");
+    if (starts_line(self, end)) {
+        cut(self, before, end);
+        return;
+    }
+    end = skip(self, end, " \t");
+    size_t line_end = strlen(self->line_end);
+    if (!strchr("\r\n", self->text[end])) {
+        cut(self, start, end);
+    } else if (!starts_line(self, before)) {
+        cut(self, before, end);
+    } else if (before >= self->copied + line_end) {
+        cut(self, before - line_end, end);
+    } else {
+        cut(self, before, end + strnlen(self->text + end, line_end));
+    }
+}
+
+/* What follows a list's dash gives its place to the next member. */
+static void take_out_of_block(editor *self, const config_value *old, uint32_t index)
+{
+    size_t start = old->items[index]->key->place.start;
+    size_t end = old->items[index]->place.end;
+    bool follows_dash = !starts_line(self, skip_back(self, start, " ")) ||
+                        (self->copied == start && !starts_line(self, start));
+    if (follows_dash && end < old->items_end) {
+        cut(self, start, skip(self, end, " \t\r\n"));
+    } else {
+        cut_tidily(self, start, end);
+    }
+}
+
+/* A member goes with the comma before it, unless that would lose a comment or join two lines. */
+static void take_out_of_flow(editor *self, const config_value *old, uint32_t index,
+                             const config_value *wanted)
+{
+    size_t start = old->items[index]->key->place.start;
+    size_t end = old->items[index]->place.end;
+    if (keeps_any(self, old, wanted, 0, index)) {
+        size_t previous = old->items[index - 1]->place.end;
+        const char *gap = keeps_any(self, old, wanted, index + 1, old->count) ? " \t," : " \t,\r\n";
+        if (previous >= self->copied && skip(self, previous, gap) == start) {
+            cut(self, previous, end);
+            return;
+        }
+    }
+    size_t after = skip(self, end, " \t\r\n");
+    size_t before = skip_back(self, start, " \t");
+    if (self->text[after] == ',') {
+        cut_tidily(self, start, after + 1);
+    } else if (before > self->copied && self->text[before - 1] == ',') {
+        cut(self, before - 1, end);
+    } else {
+        cut_tidily(self, start, end);
+    }
+}
+
+/* ---- Comparing and changing ---- */
+
 /* An alias of a map becomes a merge of it, with what differs beside that. */
 static void extend_alias(editor *self, const config_value *old, const config_value *wanted)
 {
@@ -172,8 +301,7 @@ static void extend_alias(editor *self, const config_value *old, const config_val
     fputs("{ <<: ", self->out);
     copy_up_to(self, old->place.end);
     for (uint32_t i = 0; i < wanted->count; i++) {
-        const config_value *had = counterpart(wanted, i, old);
-        if (!had || !config_equal(had, wanted->items[i])) {
+        if (!satisfies(counterpart(wanted, i, old), wanted->items[i])) {
             fputs(", ", self->out);
             write_item(self->out, wanted->items[i]);
         }
@@ -181,9 +309,27 @@ static void extend_alias(editor *self, const config_value *old, const config_val
     fputs(" }", self->out);
 }
 
+static void append_new(editor *self, const config_value *old, const config_value *wanted)
+{
+    bool is_first = true;
+    for (uint32_t i = 0; i < wanted->count; i++) {
+        const config_value *had = counterpart(wanted, i, old);
+        if ((had && !had->merged) || satisfies(had, wanted->items[i])) {
+            continue;
+        }
+        if (old->flow) {
+            append_in_flow(self, old, wanted->items[i], is_first);
+        } else {
+            append_in_block(self, old, wanted->items[i]);
+        }
+        is_first = false;
+    }
+}
+
+/* A map that loses members gains its new ones in the next round. */
 static void reconcile(editor *self, const config_value *old, const config_value *wanted)
 {
-    if (config_equal(old, wanted)) {
+    if (satisfies(old, wanted)) {
         return;
     }
     if (!only_grows(old, wanted) || (old->alias && old->form == CONFIG_LIST)) {
@@ -194,21 +340,20 @@ static void reconcile(editor *self, const config_value *old, const config_value 
         extend_alias(self, old, wanted);
         return;
     }
+    bool shrinks = false;
     for (uint32_t i = 0; i < old->count && !old->items[i]->merged; i++) {
-        reconcile(self, old->items[i], counterpart(old, i, wanted));
-    }
-    bool is_first = true;
-    for (uint32_t i = 0; i < wanted->count; i++) {
-        const config_value *had = counterpart(wanted, i, old);
-        if (had && (!had->merged || config_equal(had, wanted->items[i]))) {
-            continue;
-        }
-        if (old->flow) {
-            append_in_flow(self, old, wanted->items[i], is_first);
+        bool goes = is_taken_out(self, old, i, wanted);
+        if (!goes) {
+            reconcile(self, old->items[i], counterpart(old, i, wanted));
+        } else if (old->flow) {
+            take_out_of_flow(self, old, i, wanted);
         } else {
-            append_in_block(self, old, wanted->items[i]);
+            take_out_of_block(self, old, i);
         }
-        is_first = false;
+        shrinks = shrinks || goes;
+    }
+    if (!shrinks) {
+        append_new(self, old, wanted);
     }
 }
 
@@ -254,7 +399,7 @@ static tarn_status edit(config_context *context, const tarn_load_options *option
         }
         free(*text);
         *text = rewrite(source, old, wanted);
-        if (!*text || config_equal(old, wanted)) {
+        if (!*text || satisfies(old, wanted)) {
             return *text ? TARN_OK : error_no_memory(context->error);
         }
         status = config_wrap(context, FROM_FILE, name, *text, &source);

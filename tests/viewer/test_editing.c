@@ -188,6 +188,60 @@ static void rows_hold_the_values_and_write_them_as_a_person_would(void **state)
         CONFIG("perlin, gain: 0.3, octaves: 1") "view: [{ use: terrain, grass: \"#ff6699\" }]\n");
 }
 
+static void going_back_to_the_default_takes_the_key_out_of_the_file(void **state)
+{
+    bench *self = *state;
+    document *config = open_config(self, CONFIG("perlin, gain: 0.4, octaves: 3"), NULL);
+    form_reset(&self->form, row_of(self, "land", "nodes.land.gain"), &self->project);
+    form_reset(&self->form, row_of(self, "land", "nodes.land.wavelength"), &self->project);
+    assert_string_equal(saved(self), CONFIG("perlin, octaves: 3"));
+    assert_true(document_undo(config) && document_undo(config));
+    assert_string_equal(saved(self), CONFIG("perlin, gain: 0.4, octaves: 3"));
+}
+
+static void a_key_that_is_taken_out_leaves_comments_and_layout(void **state)
+{
+    static const char *const overrides[] = {"world.x=null", "world.y=null", NULL};
+    static const char *const cases[][2] = {
+        {"world: { x: 1, a: 2, y: 3 }\n", "world: { a: 2 }\n"},
+        {"world: { a: 1, x: [2, 3], y: 4 } # all\n", "world: { a: 1 } # all\n"},
+        {"world: {x: 1, y: 2}\n", "world: {}\n"},
+        {"world: { a: 1,\n         x: 2 }\n", "world: { a: 1 }\n"},
+        {"world: { a: 1,\n         x: 2, y: 3, b: 4 }\n", "world: { a: 1,\n         b: 4 }\n"},
+        {"world: {\n  a: 1, # m\n  x: 2,\n  b: 3\n}\n", "world: {\n  a: 1, # m\n  b: 3\n}\n"},
+        {"world:\n  x: 1\n  a: 2 # m\n  y:\n  - 3\n  - 4\n\nseed: 1\n", "world:\n  a: 2 # m\n\nseed: 1\n"},
+        {"world:\n  a: 1\n  # wide\n  x: 2 # m\n", "world:\n  a: 1\n  # wide\n  # m\n"},
+        {"world:\r\n  a: 1\r\n  x: 2\r\n  y: 3\r\n", "world:\r\n  a: 1\r\n"},
+        {"world:\n  x: |\n    long\n  y: 1\n  a: 2\n", "world:\n  a: 2\n"},
+        {"world:\n  x: 1\nseed: 1\n", "world: {}\nseed: 1\n"},
+        /* What is merged in or aliased can only be hidden. */
+        {"nodes: &n { x: 1 }\nworld: { <<: *n, x: 2 }\n", "nodes: &n { x: 1 }\nworld: { <<: *n, x: null }\n"},
+        {"world: { x: &x 1 }\nseed: *x\n", "world: { x: &x null }\nseed: 1\n"},
+    };
+    open_config(*state, CONFIG("perlin"), NULL);
+    for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
+        tarn_error error = {0};
+        tarn_load_options options = {.size = sizeof options, .text = cases[i][0], .overrides = overrides};
+        char *text = tarn_config_edit(&options, &error);
+        assert_string_equal(text ? text : error.message, cases[i][1]);
+        free(text);
+    }
+}
+
+static void keys_are_taken_out_and_put_in_by_one_save(void **state)
+{
+    document *config = open_config(
+        *state, CONFIG("perlin, gain: 0.4") "view:\n- hour: 9\n  azimuth: 5\n  use: sky\n  elevation: 20\n",
+        NULL);
+    const char *const edits[][2] = {{"nodes.land.gain", "null"},  {"nodes.land.octaves", "2"},
+                                    {"view.0.hour", "null"},      {"view.0.azimuth", "null"},
+                                    {"view.0.elevation", "null"}, {"seed", "4"}};
+    for (size_t i = 0; i < sizeof edits / sizeof edits[0]; i++) {
+        document_set(config, edits[i][0], edits[i][1], EDIT_NEW);
+    }
+    assert_string_equal(saved(*state), CONFIG("perlin, octaves: 2") "view:\n- use: sky\nseed: 4\n");
+}
+
 static void an_input_is_offered_no_cycle(void **state)
 {
     bench *self = *state;
@@ -250,6 +304,9 @@ int main(void)
         TEST(the_file_wins_only_where_it_changed_the_same_value),
         TEST(edits_go_with_their_node),
         TEST(rows_hold_the_values_and_write_them_as_a_person_would),
+        TEST(going_back_to_the_default_takes_the_key_out_of_the_file),
+        TEST(a_key_that_is_taken_out_leaves_comments_and_layout),
+        TEST(keys_are_taken_out_and_put_in_by_one_save),
         TEST(an_input_is_offered_no_cycle),
         TEST(every_row_means_what_it_shows),
     };
