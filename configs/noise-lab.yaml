@@ -1,6 +1,6 @@
 # One field of 3D noise, morphing in time, in five modes side by side: grey, terrain, contours, warped
 # and ridged. The GPU computes it for every pixel of every frame. In `tarn view`, drag the wavelength,
-# octaves, lacunarity, gain and speed of `land`, or the strength of `warped`.
+# octaves, lacunarity, gain and speed of `land`, which all five follow, or the strength of `warped`.
 # To fill the window with one mode: --set 'view=[{use: map, in: warped}]'
 tarn: 1
 seed: 7
@@ -9,13 +9,17 @@ world:
   size: [1025, 1025]
 
 nodes:
-  land:   { use: perlin, seed: 1, wavelength: 1400, amplitude: 300, octaves: 6, lacunarity: 2, gain: 0.5,
-            speed: 80 }
-  east:   { use: perlin, wavelength: 1100, amplitude: 1, octaves: 3, speed: 50 }
-  south:  { use: perlin, wavelength: 1100, amplitude: 1, octaves: 3, speed: 50 }
-  warped: { use: warp, in: land, east: east, south: south, strength: 700 }
-  ridged: { use: perlin, seed: 1, wavelength: 1400, amplitude: 300, octaves: 6, lacunarity: 2, gain: 0.5,
-            speed: 80, fractal: ridged }
+  land:    { use: perlin, seed: 1, wavelength: 1400, amplitude: 300, octaves: 6, lacunarity: 2, gain: 0.5,
+             speed: 80 }
+
+  # The field warps itself, by its heights at two places far away.
+  east:    { use: warp, in: land, east: 52000, south: 13000 }
+  south:   { use: warp, in: land, east: 17000, south: 92000 }
+  warped:  { use: warp, in: land, east: east, south: south, strength: 2.5 }
+
+  # Folded at 0, so that a crest runs wherever the field changes sign.
+  ridged:  { use: curve, in: land, smooth: false,
+             points: [[-300, -130], [-100, -35], [-25, 35], [0, 100], [25, 35], [100, -35], [300, -130]] }
 
 export:
   - { use: heightmap, in: warped, path: height.png }
@@ -25,4 +29,4 @@ view:
   - { use: map, in: land,   style: terrain,  range: [-130, 130], strip: [0.2, 0.4] }
   - { use: map, in: land,   style: contours, range: [-130, 130], strip: [0.4, 0.6] }
   - { use: map, in: warped, style: terrain,  range: [-130, 130], strip: [0.6, 0.8] }
-  - { use: map, in: ridged, style: terrain,  range: [40, 300],   strip: [0.8, 1] }
+  - { use: map, in: ridged, style: terrain,  range: [-130, 130], strip: [0.8, 1] }

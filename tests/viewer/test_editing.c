@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <tarn/device.h>
 #include <unistd.h>
 
 #include <cmocka.h>
@@ -293,6 +294,28 @@ static void every_row_means_what_it_shows(void **state)
     }
 }
 
+static void every_strip_of_the_noise_lab_follows_one_node_and_runs_on_the_gpu(void **state)
+{
+    bench *self = *state;
+    char *text = tarn_config_edit(
+        &(tarn_load_options){.size = sizeof(tarn_load_options), .path = CONFIGS "/noise-lab.yaml"}, NULL);
+    document *config = open_config(self, text, NULL);
+    free(text);
+    document_set(config, "nodes.land.wavelength", "500", EDIT_NEW);
+    tarn_graph *edited = document_load(config, self->host, true, NULL, NULL);
+    int strips = 0;
+    for (int32_t node = 0; node < tarn_graph_node_count(edited); node++) {
+        const tarn_node_info *info = tarn_graph_node(edited, node);
+        assert_true(info->key.low != tarn_graph_node(self->project.graph, node)->key.low);
+        if (strcmp(info->type_name, "map") == 0) {
+            assert_true(tarn_graph_runs_on_device(edited, info->inputs[1]));
+            strips++;
+        }
+    }
+    assert_int_equal(strips, 5);
+    tarn_graph_release(edited);
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void)
@@ -309,6 +332,7 @@ int main(void)
         TEST(keys_are_taken_out_and_put_in_by_one_save),
         TEST(an_input_is_offered_no_cycle),
         TEST(every_row_means_what_it_shows),
+        TEST(every_strip_of_the_noise_lab_follows_one_node_and_runs_on_the_gpu),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
