@@ -206,6 +206,16 @@ bool scene_is_surveyed(const scene *self)
     return !latest || !latest->surveying || job_finished(latest->surveying);
 }
 
+double scene_ground_distance(const scene *self)
+{
+    const entry *asker = cast_ground_entry(self->cast);
+    if (!asker || asker->ground_distance > 0) {
+        return asker ? asker->ground_distance : 0;
+    }
+    const tarn_world *world = tarn_graph_world(self->cast->graph);
+    return fmax(USUAL_FAR, 3 * world->cell * fmax(world->region.width, world->region.height));
+}
+
 bool scene_heights(const scene *self, tarn_output *heights)
 {
     *heights = self->stage.heights;
@@ -257,12 +267,9 @@ static ground_view view_of_ground(const scene *self, const scene_shot *shot)
     /* The limits keep every wanted tile, and what balances it, within its level's table. */
     enum { LEAST_RANGE = 48, MOST_CHUNK_RANGE = 320, MOST_PAGE_RANGE = 1280 };
     const tarn_frame *frame = &self->stage.frame;
-    const tarn_world *world = tarn_graph_world(self->cast->graph);
-    double asked = cast_ground_entry(self->cast)->ground_distance;
     double angle = pixel_angle(frame);
     ground_view view = {
-        .far = asked > 0 ? asked
-                         : fmax(USUAL_FAR, 3 * world->cell * fmax(world->region.width, world->region.height)),
+        .far = scene_ground_distance(self),
         .chunk_range =
             tarn_clamp(1 / (angle * fineness[shot->quality].chunk_pixels), LEAST_RANGE, MOST_CHUNK_RANGE),
         .page_range =

@@ -58,6 +58,8 @@ const char *const *scene_shader_files(const scene *self);
 tarn_status scene_aim(scene *self, double time, tarn_camera *camera, double *duration, tarn_error *error);
 /* Whether that survey has come. It does not wait. */
 bool scene_is_surveyed(const scene *self);
+/* Metres from the eye to which ground is drawn; 0 if there is none. */
+double scene_ground_distance(const scene *self);
 /* The heights behind the ground, for tarn_graph_ground. False if no renderer has set a ground. */
 bool scene_heights(const scene *self, tarn_output *heights);
 /* The height of the best ground that has loaded at a place, roughly and at once; false if there is none. */

@@ -26,6 +26,7 @@ static const struct {
     [COMMAND_ORBIT] = {{"1", "Orbit"}, .key = GLFW_KEY_1},
     [COMMAND_FLY] = {{"2", "Fly"}, .key = GLFW_KEY_2},
     [COMMAND_WALK] = {{"3", "Walk"}, .key = GLFW_KEY_3},
+    [COMMAND_PATH] = {{"4", "Play the config's camera path"}, .key = GLFW_KEY_4},
     [COMMAND_FRAME] = {{"F", "Go back to the first viewpoint"},
                        .key = GLFW_KEY_F,
                        .other_key = GLFW_KEY_HOME},
@@ -83,6 +84,18 @@ static void set_mode(viewer *self, rig_mode mode)
     } else if (self->has_picture) {
         cameras_set_mode(&self->cameras, self->scene, mode);
         messages_notify(&self->messages, "Camera: %s", RIG_MODE_NAMES[mode]);
+    }
+}
+
+static void play_path(viewer *self)
+{
+    if (self->cameras.plays_path) {
+        cameras_stop(&self->cameras);
+        messages_notify(&self->messages, "Stopped on the path");
+    } else if (self->has_picture) {
+        messages_notify(&self->messages, cameras_play_path(&self->cameras, self->scene)
+                                             ? "Playing the path; steer to take over"
+                                             : "This view has no camera with a 'path'");
     }
 }
 
@@ -216,7 +229,10 @@ static void run_looking(viewer *self, command given)
         set_mode(self, (rig_mode)(RIG_ORBIT + (given - COMMAND_ORBIT)));
         break;
     case COMMAND_FRAME:
-        self->cameras.aimed[self->cameras.current] = false;
+        cameras_go_back(&self->cameras);
+        break;
+    case COMMAND_PATH:
+        play_path(self);
         break;
     case COMMAND_COPY_CAMERA:
         copy_camera(self);

@@ -72,11 +72,11 @@ static void update(viewer *self, double seconds)
     if (self->exporting && exporting_finished(self->exporting)) {
         end_export(self);
     }
-    self->has_picture = cameras_update(&self->cameras, &self->project, self->scene, self->shot.time);
+    self->has_picture = cameras_update(&self->cameras, &self->project, self->scene);
     if (self->has_picture) {
         rig_input input = window_input(&self->window, !claim.keyboard, !claim.mouse);
         cameras_advance(&self->cameras, self->scene, &input, seconds);
-        self->shot.camera = rig_camera(cameras_rig(&self->cameras));
+        self->shot.camera = cameras_camera(&self->cameras);
         self->shot.time += self->clock_runs ? seconds : 0;
     }
     set_title(self);
@@ -288,6 +288,7 @@ int tarn_view_main(const cli_view_options *options)
     session self = {
         .options = options,
         .viewer = {.shot = {.time = options->time, .quality = (tarn_quality)options->quality},
+                   .cameras = {.first_time = options->time},
                    .clock_runs = !options->time_given,
                    .shows_panel = true},
     };

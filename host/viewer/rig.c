@@ -18,8 +18,10 @@
 #define NOTCH 0.2    /* of the wheel, in the logarithm of distance or speed */
 #define NEAREST 0.25 /* metres */
 #define FARTHEST 1e7
-#define CLEARANCE 0.5      /* metres that the eye keeps above the ground */
-#define LOW_ORBIT 30.0     /* metres above the ground, below which a walk starts under the eye */
+#define CLEARANCE 0.5    /* metres that the eye keeps above the ground */
+#define LEAST_REACH 30.0 /* metres to the pivot of an orbit that starts by looking at the sky */
+#define STEP_DOWN 10.0   /* metres above the ground, below which a walk starts under the eye */
+#define NEAR_TARGET 3.0  /* heights above the ground, within which an orbit's pivot is where a walk starts */
 #define SLOWEST_FLIGHT 8.0 /* m/s; above that, a second of flight covers the height above the ground */
 #define PACE_RANGE 64.0
 #define WALK_SPEED 4.0 /* m/s */
@@ -62,12 +64,28 @@ static double height_over(const rig_ground *ground, const double place[3])
     return place[1] - height;
 }
 
-static void keep_clear(double eye[3], const rig_ground *ground)
+static double farthest(const rig_ground *ground)
 {
+    return ground->farthest > 0 ? ground->farthest : FARTHEST;
+}
+
+/* The eye comes down again when the ground does, as after a preview or an undo. */
+static void keep_clear(rig *self, const rig_ground *ground)
+{
+    double *eye = self->pose.eye;
     double height = 0;
+    self->own_height = eye[1];
     if (ground->exact.at(ground->exact.user, eye[0], eye[2], &height)) {
-        eye[1] = fmax(eye[1], height + CLEARANCE);
+        self->lift = fmax(height + CLEARANCE - eye[1], 0);
     }
+    eye[1] += self->lift;
+}
+
+/* Whoever moves on from a raised place takes it for their own. */
+static void accept_lift(rig *self)
+{
+    self->own_height = self->pose.eye[1];
+    self->lift = 0;
 }
 
 /* ---- Pivots ---- */
@@ -82,9 +100,10 @@ static void pivot_at(rig *self, double reach)
 /* On the ground in the middle of the picture. With only sky there, as far away as before. */
 static void find_pivot(rig *self, const rig_ground *ground)
 {
-    double before = self->reach > 0 ? self->reach : fmax(4 * height_over(ground, self->pose.eye), LOW_ORBIT);
+    double before =
+        self->reach > 0 ? self->reach : fmax(4 * height_over(ground, self->pose.eye), LEAST_REACH);
     double last_gap = height_over(ground, self->pose.eye);
-    for (double reach = NEAREST; last_gap > 0 && reach < FARTHEST; reach *= MARCH_GROWTH) {
+    for (double reach = NEAREST; last_gap > 0 && reach < 2 * farthest(ground); reach *= MARCH_GROWTH) {
         pivot_at(self, reach);
         double gap = height_over(ground, self->pivot);
         if (gap <= 0) {
@@ -137,16 +156,18 @@ static void turn(rig *self, const nudge *taken, double degrees)
         tarn_clamp(self->pose.pitch - taken->turn[1] * degrees, -STEEPEST_PITCH, STEEPEST_PITCH);
 }
 
-static double zoomed(double distance, const nudge *taken)
+/* What starts beyond `most` is not pulled in. */
+static double zoomed(double distance, const nudge *taken, double most)
 {
-    return taken->zoom == 0 ? distance : tarn_clamp(distance * tarn_exp(-taken->zoom), NEAREST, FARTHEST);
+    return taken->zoom == 0 ? distance
+                            : tarn_clamp(distance * tarn_exp(-taken->zoom), NEAREST, fmax(most, distance));
 }
 
 static void step_orbit(rig *self, const nudge *taken, const rig_ground *ground)
 {
     rig_pose *pose = &self->pose;
     turn(self, taken, ORBIT_DEGREES);
-    self->reach = zoomed(self->reach, taken);
+    self->reach = zoomed(self->reach, taken, farthest(ground));
 
     /* Ground seen at a slant is foreshortened, so it has to move farther to keep up with the pointer. */
     double slant = fmax(fabs(tarn_sin(tarn_radians(pose->pitch))), 1.0 / 3);
@@ -160,7 +181,7 @@ static void step_orbit(rig *self, const nudge *taken, const rig_ground *ground)
 
     memcpy(pose->eye, self->pivot, sizeof pose->eye);
     travel(pose->eye, pose->heading, pose->pitch, -self->reach);
-    keep_clear(pose->eye, ground);
+    keep_clear(self, ground);
 }
 
 static void step_flight(rig *self, const nudge *taken, const rig_ground *ground)
@@ -168,12 +189,20 @@ static void step_flight(rig *self, const nudge *taken, const rig_ground *ground)
     rig_pose *pose = &self->pose;
     turn(self, taken, LOOK_FOVS * self->fov);
     self->pace = tarn_clamp(self->pace * tarn_exp(taken->zoom), 1 / PACE_RANGE, PACE_RANGE);
-    double scale = tarn_clamp(height_over(ground, pose->eye), SLOWEST_FLIGHT, FARTHEST);
+    double altitude = height_over(ground, pose->eye);
+    double ceiling = pose->eye[1] + fmax(farthest(ground) - altitude, 0);
+    double scale = tarn_clamp(altitude, SLOWEST_FLIGHT, FARTHEST);
     double metres = self->pace * scale * STEP;
+    const double *speed = self->velocity;
+    if (speed[AHEAD] != 0 || speed[RIGHT] != 0 || speed[UP] != 0 || taken->pan[0] != 0 ||
+        taken->pan[1] != 0) {
+        accept_lift(self);
+    }
+    pose->eye[1] = self->own_height;
     travel(pose->eye, pose->heading, pose->pitch, self->velocity[AHEAD] * metres);
     travel(pose->eye, pose->heading + 90, 0, self->velocity[RIGHT] * metres - taken->pan[0] * scale);
-    pose->eye[1] = fmin(pose->eye[1] + self->velocity[UP] * metres + taken->pan[1] * scale, FARTHEST);
-    keep_clear(pose->eye, ground);
+    pose->eye[1] = fmin(pose->eye[1] + self->velocity[UP] * metres + taken->pan[1] * scale, ceiling);
+    keep_clear(self, ground);
 }
 
 static void step_walk(rig *self, const nudge *taken, const rig_input *input, const rig_ground *ground)
@@ -197,7 +226,7 @@ static void step_map(rig *self, const nudge *taken)
 {
     double *eye = self->pose.eye;
     double across = eye[1] * spread(self);
-    eye[1] = zoomed(eye[1], taken);
+    eye[1] = zoomed(eye[1], taken, FARTHEST);
     double shrunk = across - eye[1] * spread(self);
     const double keys[] = {self->velocity[RIGHT], -self->velocity[AHEAD]};
     for (int axis = 0; axis < 2; axis++) {
@@ -219,7 +248,8 @@ static void step(rig *self, const rig_input *input, const rig_ground *ground)
     } else if (self->reach > 0) {
         step_orbit(self, &taken, ground);
     } else {
-        keep_clear(self->pose.eye, ground);
+        self->pose.eye[1] = self->own_height;
+        keep_clear(self, ground);
     }
     self->jump_wanted = false;
 }
@@ -230,7 +260,7 @@ void rig_place(rig *self, rig_mode mode, const tarn_camera *camera)
 {
     const double *forward = camera->forward;
     double level = hypot(forward[0], forward[2]);
-    *self = (rig){.mode = mode, .fov = camera->fov, .pace = 1};
+    *self = (rig){.mode = mode, .fov = camera->fov, .own_height = camera->position[1], .pace = 1};
     memcpy(self->pose.eye, camera->position, sizeof self->pose.eye);
     memcpy(self->walker.feet, camera->position, sizeof self->walker.feet);
     self->walker.feet[1] -= WALKER_EYE_HEIGHT;
@@ -251,24 +281,43 @@ void rig_circle(rig *self, const double centre[3], double radius)
     self->before = self->pose;
 }
 
-void rig_set_mode(rig *self, rig_mode mode, const rig_ground *ground)
+void rig_set_mode(rig *self, rig_mode mode)
 {
     if (self->mode == mode || self->mode == RIG_MAP) {
         return;
     }
-    rig_pose *pose = &self->pose;
-    double altitude = height_over(ground, pose->eye);
-    if (mode == RIG_WALK && altitude > LOW_ORBIT) {
-        if (self->mode == RIG_ORBIT && !self->pinned) {
-            find_pivot(self, ground);
-            memcpy(pose->eye, self->pivot, sizeof pose->eye);
-        }
-        pose->eye[1] += LOW_ORBIT - height_over(ground, pose->eye);
-        pose->pitch = 0;
-    }
-    self->before = *pose;
+    self->before = self->pose;
     tarn_camera camera = rig_camera(self);
     rig_place(self, mode, &camera);
+}
+
+bool rig_wish_landing(const rig *self, const rig_ground *ground, landing *wish)
+{
+    const double *eye = self->pose.eye;
+    double altitude = height_over(ground, eye);
+    *wish = (landing){eye[0], eye[2], self->pose.heading};
+    if (self->mode == RIG_ORBIT && !self->pinned) {
+        rig probe = *self;
+        probe.reach = 0;
+        find_pivot(&probe, ground);
+        if (probe.reach < NEAR_TARGET * altitude) {
+            *wish = (landing){probe.pivot[0], probe.pivot[2], self->pose.heading};
+        }
+    }
+    return altitude > STEP_DOWN;
+}
+
+void rig_land(rig *self, landing place, double height)
+{
+    tarn_camera camera = {.position = {place.east, height, place.south}, .fov = self->fov};
+    direction(place.heading, 0, camera.forward);
+    rig_place(self, RIG_WALK, &camera);
+}
+
+bool rig_is_steered(const rig_input *input)
+{
+    return input->ahead != 0 || input->right != 0 || input->up != 0 || input->jump || input->zoom != 0 ||
+           input->turn[0] != 0 || input->turn[1] != 0 || input->pan[0] != 0 || input->pan[1] != 0;
 }
 
 void rig_advance(rig *self, const rig_input *input, double seconds, const rig_ground *ground)
@@ -277,6 +326,7 @@ void rig_advance(rig *self, const rig_input *input, double seconds, const rig_gr
     bool begins =
         input->grabbed || (input->zoom != 0 && self->zoom_left == 0) || (pushed && self->reach == 0);
     if (self->mode == RIG_ORBIT && !self->pinned && begins) {
+        accept_lift(self);
         find_pivot(self, ground);
     }
     for (int axis = 0; axis < 2; axis++) {

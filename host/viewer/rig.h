@@ -3,6 +3,7 @@
 #ifndef TARN_VIEWER_RIG_H
 #define TARN_VIEWER_RIG_H
 
+#include "viewer/landing.h"
 #include "viewer/walker.h"
 
 #include <tarn/render.h>
@@ -25,6 +26,7 @@ typedef struct rig_input {
 typedef struct rig_ground {
     height_source exact; /* full detail, near the eye */
     height_source rough; /* as far as can be seen */
+    double farthest;     /* metres that an orbit or a flight may draw back from it; 0 for no limit */
 } rig_ground;
 
 typedef struct rig_pose {
@@ -36,7 +38,8 @@ typedef struct rig {
     rig_mode mode;
     rig_pose pose, before; /* after the last step, and after the one before */
     double fov;
-    double spare_seconds; /* since the last step */
+    double own_height, lift; /* the eye's height, and how far ground in the way has raised it above that */
+    double spare_seconds;    /* since the last step */
 
     double turn_left[2], pan_left[2], zoom_left; /* input that damping has yet to let through */
     double velocity[3];     /* from the keys: ahead, right and up, as shares of full speed */
@@ -52,8 +55,15 @@ typedef struct rig {
 void rig_place(rig *self, rig_mode mode, const tarn_camera *camera);
 /* Starts afresh in an orbit that has all of a sphere in view. */
 void rig_circle(rig *self, const double centre[3], double radius);
-/* Keeps the view, except that a walk from a high orbit starts at the ground being looked at. */
-void rig_set_mode(rig *self, rig_mode mode, const rig_ground *ground);
+/* Keeps the place and the direction. */
+void rig_set_mode(rig *self, rig_mode mode);
+/* Where a walk from here should be: at the ground that an orbit looks down on, or else below the eye.
+ * False if the eye is so low that it can simply step down. */
+bool rig_wish_landing(const rig *self, const rig_ground *ground, landing *wish);
+/* Starts a walk there, looking level. `height` serves until the ground is known. */
+void rig_land(rig *self, landing place, double height);
+/* Whether the hands did anything that moves a camera. */
+bool rig_is_steered(const rig_input *input);
 void rig_advance(rig *self, const rig_input *input, double seconds, const rig_ground *ground);
 
 rig_pose rig_current_pose(const rig *self);

@@ -32,6 +32,7 @@ typedef enum command {
     COMMAND_ORBIT,
     COMMAND_FLY,
     COMMAND_WALK,
+    COMMAND_PATH,
     COMMAND_FRAME,
     COMMAND_COPY_CAMERA,
     COMMAND_TINT,

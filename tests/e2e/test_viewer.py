@@ -116,7 +116,7 @@ class Window(TarnTest):
         self.fail(f"the panel has no {key}")
 
     def test_walking_follows_the_exported_heights_and_space_jumps(self):
-        viewer = self.start(CONFIG)
+        viewer = self.start(CONFIG.replace("height: 25", "above: 3"))
         heights = self.heights()
 
         def clearance(frame):
@@ -163,6 +163,20 @@ class Window(TarnTest):
             "- { use: camera, position: [3.00, 5.00], height: 25.00, heading: 90.0, pitch: -30.0, fov: 45 }\n"
         )
         self.assertEqual(viewer.output, expected)
+
+    def test_the_path_plays_until_steering_takes_over_and_f_goes_back_to_its_start(self):
+        path = "path: [{ time: 1, position: [13, 5] }, { time: 1000, position: [10003, 5] }]"
+        viewer = self.start(CONFIG.replace("pitch: -30", f"pitch: -30, {path}"))
+        viewer.do("key", "t", "key", "4")
+        viewer.frame(lambda frame: frame["camera"] == "path" and frame["eye"][0] > 13)
+        viewer.do("key", "e")
+        self.assertGreater(viewer.frame(lambda frame: frame["camera"] == "orbit")["eye"][0], 13)
+        viewer.do("key", "f")
+        self.assertGreater(viewer.frame(lambda frame: frame["eye"] == [3, 25, 5])["time"], 0.9)
+
+        viewer.do("key", "3")
+        self.assertEqual(viewer.frame(lambda frame: frame["camera"] == "walk")["pitch"], 0)
+        self.leave()
 
     def test_the_window_shows_what_render_draws_and_keys_toggle_the_debug_views(self):
         viewer = self.start(CONFIG)

@@ -14,6 +14,7 @@ typedef struct land {
     double degrees;    /* of a slope, which rises eastward from x = 10 */
     double lift;       /* added everywhere */
     double known_east; /* if not 0, nothing is known past it */
+    double farthest;
 } land;
 
 static bool height_at(const void *user, double east, double south, double *height)
@@ -41,7 +42,7 @@ static rig start(rig_mode mode, double height, double heading, double pitch)
 /* Keys stay down throughout; the pointer, the wheel and a jump come with the first frame. */
 static rig_pose run(rig *moved, const land *ground, rig_input input, double seconds, int rate)
 {
-    rig_ground both = {{height_at, ground}, {height_at, ground}};
+    rig_ground both = {{height_at, ground}, {height_at, ground}, ground->farthest};
     for (long frame = 0; frame < lround(seconds * rate); frame++) {
         rig_advance(moved, &input, 1.0 / rate, &both);
         input = (rig_input){.ahead = input.ahead, .right = input.right, .up = input.up, .hurry = input.hurry};
@@ -228,15 +229,64 @@ static void a_map_sticks_to_the_pointer(void **state)
     assert_near(pose.eye[2] - 0.5 * pose.eye[1] * spread, 0, 1e-6);
 }
 
-static void a_walk_from_an_orbit_starts_where_it_looked(void **state)
+static void a_walk_starts_at_a_near_target_but_under_the_eye_for_a_far_one(void **state)
 {
     (void)state;
     const land flat = {.form = SLOPE};
+    const rig_ground ground = {{height_at, &flat}, {height_at, &flat}, 0};
+    landing wish;
+    rig from = start(RIG_ORBIT, 800, 90, -45);
+    assert_true(rig_wish_landing(&from, &ground, &wish));
+    assert_near(wish.east, 800, 1e-6);
+    assert_near(wish.heading, 90, 1e-9);
+
+    const rig others[] = {start(RIG_ORBIT, 40, 90, -1), start(RIG_ORBIT, 40, 90, 7),
+                          start(RIG_FLY, 800, 90, -45)};
+    for (size_t i = 0; i < sizeof others / sizeof others[0]; i++) {
+        assert_true(rig_wish_landing(&others[i], &ground, &wish));
+        assert_near(wish.east, 0, 0);
+    }
+    from = start(RIG_ORBIT, 3, 90, -45);
+    assert_false(rig_wish_landing(&from, &ground, &wish));
+}
+
+static void a_landing_looks_level_and_stands_on_the_ground(void **state)
+{
+    (void)state;
+    const land flat = {.form = SLOPE, .lift = 7};
     rig moved = start(RIG_ORBIT, 800, 90, -45);
-    rig_set_mode(&moved, RIG_WALK, &(rig_ground){{height_at, &flat}, {height_at, &flat}});
+    rig_land(&moved, (landing){30, -20, 200}, 50);
     rig_pose pose = run(&moved, &flat, (rig_input){0}, 0.1, 60);
-    assert_near(distance(pose.eye, (const double[]){800, 1.7, 0}), 0, 1e-6);
+    assert_near(distance(pose.eye, (const double[]){30, 8.7, -20}), 0, 1e-6);
+    assert_near(pose.heading, 200, 1e-9);
     assert_near(pose.pitch, 0, 1e-9);
+}
+
+static void an_eye_that_ground_has_raised_comes_down_again_unless_it_moved(void **state)
+{
+    (void)state;
+    const land low = {.form = SLOPE};
+    const land high = {.form = SLOPE, .lift = 900};
+    for (rig_mode mode = RIG_ORBIT; mode <= RIG_FLY; mode++) {
+        rig raised = start(mode, 560, 0, -5);
+        assert_near(run(&raised, &high, (rig_input){0}, 1, 60).eye[1], 900.5, 1e-9);
+        assert_near(run(&raised, &low, (rig_input){0}, 1, 60).eye[1], 560, 0);
+
+        run(&raised, &high, (rig_input){0}, 1, 60);
+        run(&raised, &high, (rig_input){.right = 1}, 1, 60);
+        assert_near(run(&raised, &low, (rig_input){0}, 3, 60).eye[1], 900.5, 1e-6);
+    }
+}
+
+static void orbit_and_flight_draw_back_only_so_far(void **state)
+{
+    (void)state;
+    const land flat = {.form = SLOPE, .farthest = 5000};
+    rig orbit = start(RIG_ORBIT, 100, 0, -30);
+    assert_near(run(&orbit, &flat, (rig_input){.zoom = -40}, 3, 60).eye[1], 2500, 1e-6);
+    assert_near(run(&orbit, &flat, (rig_input){.zoom = 5}, 3, 60).eye[1], 2500 * exp(-1), 1e-3);
+    rig flight = start(RIG_FLY, 100, 0, -30);
+    assert_near(run(&flight, &flat, (rig_input){.up = 1}, 20, 60).eye[1], 5000, 1e-6);
 }
 
 int main(void)
@@ -254,7 +304,10 @@ int main(void)
         cmocka_unit_test(each_notch_zooms_by_the_same_factor),
         cmocka_unit_test(flight_follows_the_line_of_sight_and_stays_above_ground),
         cmocka_unit_test(a_map_sticks_to_the_pointer),
-        cmocka_unit_test(a_walk_from_an_orbit_starts_where_it_looked),
+        cmocka_unit_test(a_walk_starts_at_a_near_target_but_under_the_eye_for_a_far_one),
+        cmocka_unit_test(a_landing_looks_level_and_stands_on_the_ground),
+        cmocka_unit_test(an_eye_that_ground_has_raised_comes_down_again_unless_it_moved),
+        cmocka_unit_test(orbit_and_flight_draw_back_only_so_far),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,131 @@
+/* Two squares of heights, a fine one to stand on and a wide one for the skyline, and what the view's
+ * `water` and `foliage-wind` put on the first. */
+#include "viewer/scout.h"
+
+#include "render/values.h"
+
+#include <math.h>
+#include <tarn/interpolate.h>
+
+#define FINE_SPACING 4.0 /* metres, or the world's cell if that is wider */
+#define SKYLINE_RANGE 4000.0
+#define SKYLINE_SPACING 64.0
+#define SHORE 0.1        /* metres above water that still count as wet */
+#define RIVER_SHARE 0.3  /* of a river's mask, likewise */
+#define DENSE_COVER 0.25 /* at which trees hide what is behind them */
+#define PRIORITY (-1.0)  /* ahead of all that is drawn */
+
+static tarn_region square_around(const scout *self, double range, double spacing)
+{
+    int32_t level = (int32_t)tarn_clamp(round(log2(spacing / self->cell)), 0, TARN_MAX_LEVEL);
+    double step = ldexp(self->cell, level);
+    int32_t half = (int32_t)ceil(range / step) + 2;
+    return (tarn_region){llround(self->wish.east / step) - half, llround(self->wish.south / step) - half,
+                         2 * half + 1, 2 * half + 1, level};
+}
+
+/* Its node is -1 if the entry has no such input, or leaves it out. */
+static tarn_output wired_to(const tarn_node_info *entry, const char *name)
+{
+    const tarn_param *param = param_find(entry, name);
+    tarn_input input = param ? param_input(entry, param) : 0;
+    return input ? entry->inputs[input] : (tarn_output){.node = -1};
+}
+
+static void read_water(scout *self, const tarn_node_info *entry, tarn_output outputs[SCOUT_FIELDS])
+{
+    const tarn_param *param = param_find(entry, "sea_level");
+    named_value given;
+    outputs[SCOUT_LAKES] = wired_to(entry, "lakes");
+    outputs[SCOUT_RIVERS] = wired_to(entry, "rivers");
+    if (param && param_value(entry, param, &given)) {
+        self->sea_level = given.numbers[0];
+    } else if (outputs[SCOUT_LAKES].node < 0 && outputs[SCOUT_RIVERS].node < 0) {
+        self->sea_level = 0;
+    }
+}
+
+bool scout_start(scout *self, tarn_graph *graph, tarn_output heights, landing wish)
+{
+    scout_stop(self);
+    *self = (scout){.wish = wish, .cell = tarn_graph_world(graph)->cell, .sea_level = -INFINITY};
+    tarn_output outputs[SCOUT_FIELDS] = {heights, heights, {.node = -1}, {.node = -1}, {.node = -1}};
+    for (int32_t node = 0; node < tarn_graph_node_count(graph); node++) {
+        const tarn_node_info *info = tarn_graph_node(graph, node);
+        if (strcmp(info->type_name, "water") == 0) {
+            read_water(self, info, outputs);
+        } else if (strcmp(info->type_name, "foliage-wind") == 0 && outputs[SCOUT_WOODS].node < 0) {
+            outputs[SCOUT_WOODS] = wired_to(info, "cover");
+        }
+    }
+    tarn_want wants[SCOUT_FIELDS];
+    tarn_request_options options = {.size = sizeof options, .wants = wants, .priority = PRIORITY};
+    for (scout_field field = 0; field < SCOUT_FIELDS; field++) {
+        tarn_region region = field == SCOUT_FAR ? square_around(self, SKYLINE_RANGE, SKYLINE_SPACING)
+                                                : square_around(self, LANDING_RANGE, FINE_SPACING);
+        self->wants[field] = outputs[field].node < 0 ? -1 : (int)options.want_count;
+        if (outputs[field].node >= 0) {
+            wants[options.want_count++] = (tarn_want){outputs[field], region};
+        }
+    }
+    self->request = tarn_request_start(graph, &options, NULL);
+    return self->request != NULL;
+}
+
+/* Leaves `value` alone where the field has none. */
+static bool read_field(const scout *self, scout_field which, double east, double south, double *value)
+{
+    int want = self->wants[which];
+    const tarn_field *field = want < 0 ? NULL : tarn_request_field(self->request, (size_t)want);
+    if (!field) {
+        return false;
+    }
+    double step = ldexp(self->cell, field->region.level);
+    double x = east / step - (double)field->region.x;
+    double y = south / step - (double)field->region.y;
+    if (!(x >= 0 && x < field->region.width - 1 && y >= 0 && y < field->region.height - 1)) {
+        return false;
+    }
+    const float *upper = tarn_field_row(field, 0, (int64_t)y) + (int64_t)x;
+    const float *lower = upper + field->row_stride;
+    *value = tarn_bilinear(upper[0], upper[1], lower[0], lower[1], x - floor(x), y - floor(y));
+    return true;
+}
+
+static bool sample_at(const void *user, double east, double south, landing_sample *sample)
+{
+    const scout *self = user;
+    double ground = 0;
+    double water = -INFINITY;
+    double river = 0;
+    double woods = 0;
+    if (read_field(self, SCOUT_NEAR, east, south, &ground)) {
+        read_field(self, SCOUT_LAKES, east, south, &water);
+        read_field(self, SCOUT_RIVERS, east, south, &river);
+        read_field(self, SCOUT_WOODS, east, south, &woods);
+    } else if (!read_field(self, SCOUT_FAR, east, south, &ground)) {
+        return false;
+    }
+    water = fmax(water, self->sea_level);
+    *sample = (landing_sample){fmax(ground, water), tarn_clamp(woods / DENSE_COVER, 0, 1),
+                               ground < water + SHORE || river > RIVER_SHARE};
+    return true;
+}
+
+bool scout_poll(scout *self, landing *found)
+{
+    if (!self->request || !tarn_request_finished(self->request)) {
+        return false;
+    }
+    *found = landing_choose(self->wish, (landing_country){sample_at, self});
+    scout_stop(self);
+    return true;
+}
+
+void scout_stop(scout *self)
+{
+    if (self->request) {
+        tarn_request_release(self->request);
+    }
+    self->request = NULL;
+}

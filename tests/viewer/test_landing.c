@@ -1,0 +1,118 @@
+/* Where a walk starts, in country that is given by formulas or by a small graph. */
+#include "viewer/scout.h"
+
+#include <math.h>
+#include <setjmp.h>
+#include <stdarg.h>
+
+#include <cmocka.h>
+
+/* Level ground, with something else east of `edge`. */
+typedef struct country {
+    double edge;
+    double rise; /* for each metre east */
+    double woods;
+    bool is_wet;
+} country;
+
+static bool sample_at(const void *user, double east, double south, landing_sample *sample)
+{
+    (void)south;
+    const country *land = user;
+    *sample = east > land->edge
+                  ? (landing_sample){(east - land->edge) * land->rise, land->woods, land->is_wet}
+                  : (landing_sample){0};
+    return true;
+}
+
+/* For someone at (0, 0) who looks east. */
+static landing choose(country land)
+{
+    return landing_choose((landing){0, 0, 90}, (landing_country){sample_at, &land});
+}
+
+static void a_good_place_is_taken_as_it_is(void **state)
+{
+    (void)state;
+    landing found = choose((country){.edge = -100, .rise = 0.05});
+    assert_true(found.east == 0 && found.south == 0 && found.heading == 90);
+}
+
+static void a_walker_turns_away_from_a_wall_of_ground_or_of_trees(void **state)
+{
+    (void)state;
+    const country walls[] = {{.edge = 20, .rise = 1}, {.edge = 20, .woods = 1}};
+    for (size_t i = 0; i < sizeof walls / sizeof walls[0]; i++) {
+        landing found = choose(walls[i]);
+        assert_true(hypot(found.east, found.south) < 50);
+        assert_true(fabs(found.heading - 90) >= 90);
+    }
+}
+
+static void slopes_woods_and_water_are_left_for_the_nearest_open_ground(void **state)
+{
+    (void)state;
+    const country lands[] = {
+        {.edge = -200, .rise = 0.6}, {.edge = -200, .woods = 0.8}, {.edge = -200, .is_wet = true}};
+    for (size_t i = 0; i < sizeof lands / sizeof lands[0]; i++) {
+        landing found = choose(lands[i]);
+        assert_true(found.east < -200 && found.east > -250);
+        assert_true(found.south == 0);
+    }
+}
+
+static double height_of_landing(const char *text, landing wish)
+{
+    tarn_host *host =
+        tarn_host_create(&(tarn_host_options){.size = sizeof(tarn_host_options), .threads = 1}, NULL);
+    tarn_error error = {0};
+    tarn_graph *graph = tarn_graph_load(
+        host, &(tarn_load_options){.size = sizeof(tarn_load_options), .text = text, .view = true}, &error);
+    assert_string_equal(error.message, "");
+    tarn_output heights;
+    assert_int_equal(tarn_graph_find(graph, "land", &heights, NULL), TARN_OK);
+    scout sent = {0};
+    landing found;
+    assert_true(scout_start(&sent, graph, heights, wish));
+    assert_int_equal(tarn_request_wait(sent.request, NULL), TARN_OK);
+    assert_true(scout_poll(&sent, &found));
+    assert_false(scout_poll(&sent, &found));
+    double height = NAN;
+    tarn_graph_ground(graph, heights, found.east, found.south, &height, NULL, NULL);
+    tarn_graph_release(graph);
+    tarn_host_destroy(host);
+    return height;
+}
+
+#define HILLS                                                                                                \
+    "world: { cell: 4 }\nnodes:\n  land: { use: perlin, wavelength: 300, amplitude: 10, octaves: 1 }\n"      \
+    "  level: { use: combine, in: land, with: 2, operation: blend }\n"                                       \
+    "  low: { use: select, in: land, range: [-100, 2] }\n  tree: { use: plant }\n"
+
+/* Each view makes the ground below 2 m unfit, which is most of it. */
+static void the_scout_keeps_out_of_the_views_water_and_woods(void **state)
+{
+    (void)state;
+    const char *const configs[] = {
+        HILLS "view: [{ use: water, sea_level: 2 }]",
+        HILLS "view: [{ use: water, lakes: level }]",
+        HILLS "view: [{ use: water, rivers: low }]",
+        HILLS "view: [{ use: foliage-wind, plants: [{ plant: tree }], cover: low }]",
+    };
+    const landing wish = {1000, 700, 0};
+    assert_true(height_of_landing(HILLS, wish) < 1);
+    for (size_t i = 0; i < sizeof configs / sizeof configs[0]; i++) {
+        assert_true(height_of_landing(configs[i], wish) > 2);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_good_place_is_taken_as_it_is),
+        cmocka_unit_test(a_walker_turns_away_from_a_wall_of_ground_or_of_trees),
+        cmocka_unit_test(slopes_woods_and_water_are_left_for_the_nearest_open_ground),
+        cmocka_unit_test(the_scout_keeps_out_of_the_views_water_and_woods),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
