@@ -160,6 +160,7 @@ tarn_status scene_set_graph(scene *self, tarn_graph *graph, tarn_error *error)
     cast_dismiss(self->cast, next);
     self->cast = next;
     self->blended = 0;
+    self->stats.loaded = false;
     reset_light(&self->stage.frame);
     if (self->coming && self->last.width > 0) {
         /* So that the workers need not wait for the next frame. A failure comes up again there. */
@@ -229,7 +230,7 @@ bool scene_rough_height(const scene *self, double east, double south, double *he
 
 /* ---- Frames ---- */
 
-static bool same_camera(const tarn_camera *a, const tarn_camera *b)
+bool scene_same_camera(const tarn_camera *a, const tarn_camera *b)
 {
     bool same = a->roll == b->roll && a->fov == b->fov;
     for (int axis = 0; axis < 3; axis++) {
@@ -254,7 +255,8 @@ static void begin_frame(scene *self, const scene_shot *shot)
         shot->height != last->height || shot->debug != last->debug) {
         self->blended = 0;
     }
-    bool still = self->stats.loaded && shot->time == last->time && same_camera(&shot->camera, &last->camera);
+    bool still =
+        self->stats.loaded && shot->time == last->time && scene_same_camera(&shot->camera, &last->camera);
     double share = fmin(self->blended / (self->blended + 1.0), HISTORY_SHARE);
     uniforms_set_camera(uniforms, frame, self->blended % JITTER_PERIOD);
     uniforms_set_previous(uniforms, frame, self->blended ? &last->camera : &shot->camera);
@@ -392,7 +394,7 @@ static bool may_repeat(const scene *self, const scene_shot *shot)
     const scene_shot *last = &self->last;
     return self->software && self->coming && clock_seconds() - self->coming->born < REPEAT_SECONDS &&
            shot->width == last->width && shot->height == last->height &&
-           same_camera(&shot->camera, &last->camera);
+           scene_same_camera(&shot->camera, &last->camera);
 }
 
 static tarn_status wait_for_ground(scene *self, const scene_shot *shot, tarn_error *error)

@@ -64,6 +64,7 @@ double scene_ground_distance(const scene *self);
 bool scene_heights(const scene *self, tarn_output *heights);
 /* The height of the best ground that has loaded at a place, roughly and at once; false if there is none. */
 bool scene_rough_height(const scene *self, double east, double south, double *height);
+bool scene_same_camera(const tarn_camera *a, const tarn_camera *b);
 
 /* Streams within a budget, draws, and copies the sRGB picture to `framebuffer`, which is left bound: 0
  * for a window's, or SCENE_OFF_SCREEN. If a node or a renderer fails, the rest is still drawn. In software

@@ -8,21 +8,16 @@
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
-#include <tarn/interpolate.h>
 
 #define LONGEST_FRAME 0.25   /* seconds that the camera and the clock move on by, however late a frame is */
 #define SHORTEST_FRAME 0.003 /* where the driver does not wait for the screen */
 #define SHORTEST_SOFTWARE_FRAME (1.0 / 60) /* which leaves the CPU to the workers */
 #define REST_SECONDS 0.04                  /* between looks at the files while nothing is drawn */
-#define LOAD_PATIENCE 0.25  /* the share of a frame that may go on waiting for a graph, to save a frame */
-#define FRAME_HALF_LIFE 0.3 /* of the frame time that is shown */
-#define POLL_SECONDS 0.004  /* between looks at the workers */
-#define LONGEST_YIELD 0.25  /* seconds for which software GL may leave the CPU to a new ground */
+#define LOAD_PATIENCE 0.25 /* the share of a frame that may go on waiting for a graph, to save a frame */
+#define POLL_SECONDS 0.004 /* between looks at the workers */
+#define LONGEST_YIELD 0.25 /* seconds for which software GL may leave the CPU to a new ground */
 
 enum { REMEMBER_BYTES = 512 << 20 };
-
-/* By quality: frames in which the panel's layout, and anti-aliasing where there is any, come to rest. */
-static const int64_t FRAMES_TO_SETTLE[] = {2, 20, 20};
 
 typedef struct session {
     const cli_view_options *options;
@@ -30,9 +25,9 @@ typedef struct session {
     FILE *log;
     bool has_panel, software;
     double frame_began;
-    double graph_came;    /* when the scene got its latest graph */
-    double pause;         /* seconds to wait for an event before the next frame */
-    int64_t still_frames; /* in a row, that showed nothing new */
+    double graph_came; /* when the scene got its latest graph */
+    double pause;      /* seconds to wait for an event before the next frame */
+    scene_shot drawn;  /* by the latest frame */
 } session;
 
 /* ---- Frames ---- */
@@ -68,7 +63,8 @@ static void update(viewer *self, double seconds)
     for (size_t i = 0; !claim.keyboard && i < self->window.press_count; i++) {
         viewer_press(self, self->window.presses[i]);
     }
-    project_update(&self->project, self->scene, self->stats.reloading, LOAD_PATIENCE * self->frame_seconds);
+    project_update(&self->project, self->scene, self->stats.reloading,
+                   LOAD_PATIENCE * pacing_frame_seconds(&self->pacing));
     if (self->exporting && exporting_finished(self->exporting)) {
         end_export(self);
     }
@@ -99,19 +95,16 @@ static void draw(viewer *self)
     self->stats = scene_read_stats(self->scene, false);
 }
 
-static bool is_moving(const viewer *self)
+static bool has_moved(const session *self)
 {
-    const rig_pose *before = &cameras_rig(&self->cameras)->before;
-    const rig_pose *now = &cameras_rig(&self->cameras)->pose;
-    return before->eye[0] != now->eye[0] || before->eye[1] != now->eye[1] || before->eye[2] != now->eye[2] ||
-           before->heading != now->heading || before->pitch != now->pitch;
+    return !scene_same_camera(&self->viewer.shot.camera, &self->drawn.camera);
 }
 
-static bool is_still(const viewer *self)
+static bool is_still(const session *self)
 {
-    bool has_arrived = self->stats.loaded || self->messages.problems[PROBLEM_DRAWING].status != TARN_OK;
-    return !self->window.stirred && !self->clock_runs && self->has_picture && has_arrived &&
-           !is_moving(self) && project_is_settled(&self->project) && !self->exporting;
+    const viewer *model = &self->viewer;
+    return !model->window.stirred && !model->clock_runs && model->has_picture && !has_moved(self) &&
+           project_is_settled(&model->project) && !model->exporting;
 }
 
 /* Keeps the frame rate in bounds. With no camera yet, it goes on as soon as there can be one. */
@@ -131,12 +124,12 @@ static void pace(const session *self)
 static bool yields_to_workers(session *self)
 {
     viewer *model = &self->viewer;
-    if (!self->software || !model->has_picture || is_moving(model) ||
+    if (!self->software || !model->has_picture || has_moved(self) ||
         clock_seconds() > self->graph_came + LONGEST_YIELD) {
         return false;
     }
     scene_stream(model->scene, &model->shot);
-    model->stats.reloading = scene_read_stats(model->scene, false).reloading;
+    model->stats = scene_read_stats(model->scene, false);
     return model->stats.reloading;
 }
 
@@ -146,8 +139,9 @@ static void show(session *self)
     draw(model);
     frame_log_write(self->log, model);
     pace(self);
-    double seconds = clock_seconds() - self->frame_began;
-    model->frame_seconds = tarn_damp(model->frame_seconds, seconds, FRAME_HALF_LIFE, seconds);
+    self->drawn = model->shot;
+    bool is_whole = model->stats.loaded || model->messages.problems[PROBLEM_DRAWING].status != TARN_OK;
+    pacing_count(&model->pacing, clock_seconds() - self->frame_began, is_whole);
 }
 
 /* A picture that cannot change, or be seen, is not drawn again. */
@@ -165,11 +159,11 @@ static void run_frame(session *self)
     if (generation != model->project.generation) {
         self->graph_came = clock_seconds();
     }
-    bool still =
-        is_still(model) && generation == model->project.generation && told == model->messages.changes;
-    self->still_frames = still ? self->still_frames + 1 : 0;
+    if (!is_still(self) || generation != model->project.generation || told != model->messages.changes) {
+        pacing_stir(&model->pacing);
+    }
 
-    if (!is_seen || self->still_frames > FRAMES_TO_SETTLE[model->shot.quality]) {
+    if (!is_seen || pacing_may_rest(&model->pacing, model->shot.quality)) {
         frame_log_write(self->log, model);
         self->pause = REST_SECONDS;
     } else if (yields_to_workers(self)) {

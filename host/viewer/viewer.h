@@ -6,6 +6,7 @@
 #include "viewer/cameras.h"
 #include "viewer/exporting.h"
 #include "viewer/form.h"
+#include "viewer/pacing.h"
 #include "viewer/window.h"
 
 TARN_BEGIN_DECLS
@@ -22,8 +23,8 @@ typedef struct viewer {
 
     scene_shot shot;
     scene_stats stats;
-    double frame_seconds; /* smoothed */
-    bool has_picture;     /* false while there is no place for the camera */
+    pacing pacing;
+    bool has_picture; /* false while there is no place for the camera */
     bool clock_runs, shows_panel, shows_keys, leaving;
     const char *hovered; /* the key of the panel's row under the pointer, or NULL */
 } viewer;

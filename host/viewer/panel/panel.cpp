@@ -64,7 +64,8 @@ static void show_statistics(const viewer *model)
     figure(1, "draw calls", "%.0f", double(stats.draw_calls));
     figure(0, "GPU", "%.1f ms", stats.gpu_ms);
     figure(1, "triangles", "%.0f k", double(stats.triangles) / 1000);
-    figure(0, "frames/s", "%.0f", model->frame_seconds > 0 ? 1 / model->frame_seconds : 0);
+    double frame_seconds = pacing_frame_seconds(&model->pacing);
+    figure(0, "frames/s", "%.0f", frame_seconds > 0 ? 1 / frame_seconds : 0);
     figure(1, "plants", "%.0f", double(stats.instances_drawn));
     figure(0, "memory", "%.0f MiB", double(host.memory_used) / (1 << 20));
     figure(1, "queued jobs", "%.0f", double(host.requests));
