@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { STAGES = 3, FIRST_UNIT = 8, MAX_KEY = 1024, KEEP_UNUSED = 24 };
+enum { STAGES = 3, FIRST_UNIT = 8, MAX_KEY = 1024, KEEP_UNUSED = 24, HASH_FACTOR = 257 };
 
 static const struct {
     GLenum type;
@@ -36,6 +36,7 @@ struct linked_program {
 struct program_use {
     program_use *next;
     char key[MAX_KEY];
+    uint64_t owners_hash;
     const shader_owner *owner;
     char *files[STAGES];
     char defines[MAX_KEY];
@@ -53,16 +54,75 @@ static void free_linked(linked_program *program)
     free(program);
 }
 
-static void forget_uses(programs *self)
+/* Takes the use out of its list, and frees it. */
+static void forget_use(program_use **link)
+{
+    program_use *use = *link;
+    *link = use->next;
+    for (int stage = 0; stage < STAGES; stage++) {
+        free(use->files[stage]);
+    }
+    free(use);
+}
+
+/* Those of one program, or all if that is NULL. */
+static void forget_uses(program_use **link, const linked_program *program)
+{
+    while (*link) {
+        if (!program || (*link)->linked == program) {
+            forget_use(link);
+        } else {
+            link = &(*link)->next;
+        }
+    }
+}
+
+/* Where the list holds a use like that one, or else where it ends. */
+static program_use **find_former(programs *self, const program_use *use)
+{
+    program_use **link = &self->former;
+    while (*link && ((*link)->owners_hash != use->owners_hash || strcmp((*link)->key, use->key) != 0)) {
+        link = &(*link)->next;
+    }
+    return link;
+}
+
+static void retire_uses(programs *self)
 {
     while (self->uses) {
         program_use *use = self->uses;
-        self->uses = use->next;
-        for (int stage = 0; stage < STAGES; stage++) {
-            free(use->files[stage]);
+        if (!use->linked) {
+            forget_use(&self->uses);
+            continue;
         }
-        free(use);
+        program_use **place = find_former(self, use);
+        if (*place) {
+            forget_use(place);
+        }
+        self->uses = use->next;
+        use->next = self->former;
+        use->owner = NULL;
+        self->former = use;
     }
+}
+
+/* Of what decides a program's text besides its files: the owners' types, and which of their inputs and
+ * optional values are given. */
+static uint64_t hash_owners(shader_owner *const *owners, size_t count)
+{
+    uint64_t hash = 0;
+    for (size_t i = 0; i < count; i++) {
+        const tarn_node_info *node = owners[i]->node;
+        for (const char *letter = node ? node->type_name : NULL; letter && *letter; letter++) {
+            hash = hash * HASH_FACTOR + (unsigned char)*letter;
+        }
+        for (const tarn_param *param = node ? node->type->params : NULL; param && param->name; param++) {
+            named_value given;
+            bool is_given = param_input(node, param) || (param->optional && param_value(node, param, &given));
+            hash = hash * HASH_FACTOR + is_given;
+        }
+    }
+    return hash;
 }
 
 /* Frees all but the latest `keep` of the programs that nothing uses. */
@@ -79,6 +139,7 @@ static void trim_linked(programs *self, size_t keep)
             link = &program->next;
         } else {
             *link = program->next;
+            forget_uses(&self->former, program);
             free_linked(program);
         }
     }
@@ -86,15 +147,16 @@ static void trim_linked(programs *self, size_t keep)
 
 void programs_free(programs *self)
 {
-    forget_uses(self);
+    forget_uses(&self->uses, NULL);
     trim_linked(self, 0);
     name_list_free(&self->files);
 }
 
 void programs_set_owners(programs *self, shader_owner *const *owners, size_t count)
 {
-    trim_linked(self, KEEP_UNUSED);
-    forget_uses(self);
+    trim_linked(self, self->files_are_broken ? SIZE_MAX : KEEP_UNUSED);
+    retire_uses(self);
+    self->owners_hash = hash_owners(owners, count);
     self->owners = owners;
     self->owner_count = count;
 }
@@ -292,7 +354,10 @@ static const program_use *find_use(programs *self, const shader_owner *owner, ta
         use->files[stage] = files[stage] ? strdup(files[stage]) : NULL;
     }
     use->owner = owner;
+    use->owners_hash = self->owners_hash;
     use->linked = link_use(self, use, &use->failure);
+    const program_use *former = !use->linked && self->files_are_broken ? *find_former(self, use) : NULL;
+    use->linked = former ? former->linked : use->linked;
     use->next = self->uses;
     self->uses = use;
     return use;
@@ -317,12 +382,15 @@ tarn_status programs_reload(programs *self, tarn_error *error)
     for (program_use *use = self->uses; use; use = use->next) {
         use->relinked = link_use(self, use, &use->failure);
         if (!use->relinked) {
+            self->files_are_broken = true;
             return report(error, use->failure.status, "%s", use->failure.message);
         }
     }
     for (program_use *use = self->uses; use; use = use->next) {
         use->linked = use->relinked;
     }
+    self->files_are_broken = false;
+    forget_uses(&self->former, NULL);
     return TARN_OK;
 }
 

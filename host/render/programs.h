@@ -19,6 +19,9 @@ typedef struct programs {
     tarn_pass_kind pass; /* or 0 outside the passes */
     linked_program *linked;
     program_use *uses;
+    program_use *former; /* that linked, for earlier lists of owners */
+    uint64_t owners_hash;
+    bool files_are_broken; /* the last reload failed */
     name_list files;
 } programs;
 
@@ -32,7 +35,8 @@ tarn_status programs_use(programs *self, const shader_owner *owner, tarn_program
 
 /* Changes whose hooks and uniforms there are. What is linked is kept in case its text comes up again. */
 void programs_set_owners(programs *self, shader_owner *const *owners, size_t count);
-/* Makes every program in use again from its files; on failure, none. */
+/* Makes every program in use again from its files; on failure, none. Until it next succeeds, a program
+ * that does not link is stood in for by the one that the same kind of owners last had. */
 tarn_status programs_reload(programs *self, tarn_error *error);
 
 #endif

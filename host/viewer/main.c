@@ -78,14 +78,34 @@ static void update(viewer *self, double seconds)
     set_title(self);
 }
 
-static void draw(viewer *self)
+/* Another quality or debug view needs other programs, which a broken shader cannot give. Then the picture
+ * stays as it was. */
+static tarn_status draw_scene(viewer *self, const scene_shot *before, tarn_error *error)
+{
+    tarn_status status = scene_draw(self->scene, &self->shot, 0, error);
+    bool was_sound = self->messages.problems[PROBLEM_DRAWING].status == TARN_OK;
+    if (status == TARN_OK || !was_sound ||
+        (self->shot.quality == before->quality && self->shot.debug == before->debug)) {
+        return status;
+    }
+    if (self->messages.problems[PROBLEM_SHADER].status != TARN_OK) {
+        messages_notify(&self->messages, "Mend the shader first");
+    } else {
+        messages_fail(&self->messages, error);
+    }
+    self->shot.quality = before->quality;
+    self->shot.debug = before->debug;
+    return scene_draw(self->scene, &self->shot, 0, error);
+}
+
+static void draw(viewer *self, const scene_shot *before)
 {
     static const GLfloat backdrop[] = {0.13F, 0.15F, 0.18F, 1};
     tarn_error error;
     if (!self->has_picture) {
         glBindFramebuffer(GL_FRAMEBUFFER, 0);
         glClearNamedFramebufferfv(0, GL_COLOR, 0, backdrop);
-    } else if (scene_draw(self->scene, &self->shot, 0, &error) == TARN_OK) {
+    } else if (draw_scene(self, before, &error) == TARN_OK) {
         messages_clear_problem(&self->messages, PROBLEM_DRAWING);
     } else {
         messages_set_problem(&self->messages, PROBLEM_DRAWING, &error);
@@ -136,7 +156,7 @@ static bool yields_to_workers(session *self)
 static void show(session *self)
 {
     viewer *model = &self->viewer;
-    draw(model);
+    draw(model, &self->drawn);
     frame_log_write(self->log, model);
     pace(self);
     self->drawn = model->shot;
@@ -238,6 +258,7 @@ static tarn_status run_session(session *self, tarn_error *error)
 {
     viewer *model = &self->viewer;
     const cli_view_options *options = self->options;
+    self->drawn = model->shot;
     self->frame_began = clock_seconds();
     while (!(options->interrupted && options->interrupted())) {
         run_frame(self);
