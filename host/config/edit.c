@@ -244,7 +244,7 @@ static void cut_tidily(editor *self, size_t start, size_t end)
     size_t line_end = strlen(self->line_end);
     if (!strchr("\r\n", self->text[end])) {
         cut(self, start, end);
-    } else if (!starts_line(self, before)) {
+    } else if (!starts_line(self, before) || before < self->copied) {
         cut(self, before, end);
     } else if (before >= self->copied + line_end) {
         cut(self, before - line_end, end);
@@ -253,15 +253,17 @@ static void cut_tidily(editor *self, size_t start, size_t end)
     }
 }
 
-/* What follows a list's dash gives its place to the next member. */
+/* What follows a list's dash gives its place to the next member, or to an empty map. */
 static void take_out_of_block(editor *self, const config_value *old, uint32_t index)
 {
     size_t start = old->items[index]->key->place.start;
     size_t end = old->items[index]->place.end;
     bool follows_dash = !starts_line(self, skip_back(self, start, " ")) ||
                         (self->copied == start && !starts_line(self, start));
-    if (follows_dash && end < old->items_end) {
-        cut(self, start, skip(self, end, " \t\r\n"));
+    if (follows_dash) {
+        cut(self, start, end < old->items_end ? skip(self, end, " \t\r\n") : end);
+        fputs(end < old->items_end ? "" : "{}", self->out);
+        fputs(end == old->items_end && starts_line(self, end) ? self->line_end : "", self->out);
     } else {
         cut_tidily(self, start, end);
     }
