@@ -365,16 +365,17 @@ static void gather_stats(scene *self)
 static void present(scene *self, GLuint framebuffer)
 {
     const target *shown = &self->passes.shown;
+    int32_t left = framebuffer == SCENE_OFF_SCREEN ? 0 : self->last.left;
     if (framebuffer == SCENE_OFF_SCREEN) {
         target_fit(&self->off_screen, GL_RGBA8, self->last.width, self->last.height);
         framebuffer = self->off_screen.framebuffer;
     }
     glDisable(GL_SCISSOR_TEST);
-    glBlitNamedFramebuffer(shown->framebuffer, framebuffer, 0, 0, shown->width, shown->height, 0, 0,
-                           self->last.width, self->last.height, GL_COLOR_BUFFER_BIT,
+    glBlitNamedFramebuffer(shown->framebuffer, framebuffer, 0, 0, shown->width, shown->height, left, 0,
+                           left + self->last.width, self->last.height, GL_COLOR_BUFFER_BIT,
                            shown->width == self->last.width ? GL_NEAREST : GL_LINEAR);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    glViewport(0, 0, self->last.width, self->last.height);
+    glViewport(left, 0, self->last.width, self->last.height);
 }
 
 static tarn_status check_shot(const scene *self, const scene_shot *shot, tarn_error *error)
@@ -393,7 +394,7 @@ static bool may_repeat(const scene *self, const scene_shot *shot)
 {
     const scene_shot *last = &self->last;
     return self->software && self->coming && clock_seconds() - self->coming->born < REPEAT_SECONDS &&
-           shot->width == last->width && shot->height == last->height &&
+           shot->width == last->width && shot->height == last->height && shot->left == last->left &&
            scene_same_camera(&shot->camera, &last->camera);
 }
 

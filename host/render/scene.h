@@ -22,6 +22,7 @@ typedef struct scene_shot {
     tarn_camera camera;
     double time;
     int32_t width, height;
+    int32_t left; /* pixels from the edge of a window at which the picture goes */
     tarn_quality quality;
     uint32_t debug; /* scene_debug flags */
 } scene_shot;

@@ -50,7 +50,7 @@ static const struct {
     [COMMAND_RELOAD] = {{"F5", "Reload now"}, .key = GLFW_KEY_F5},
     [COMMAND_PANEL] = {{"Tab", "Hide or show the panel"}, .key = GLFW_KEY_TAB},
     [COMMAND_KEYS] = {{"H", "List the keys"}, .key = GLFW_KEY_H, .other_key = GLFW_KEY_F1},
-    [COMMAND_LEAVE] = {{"Esc", "Leave"}, .key = GLFW_KEY_ESCAPE},
+    [COMMAND_LEAVE] = {{"Esc", "Close a list, or leave"}, .key = GLFW_KEY_ESCAPE},
 };
 
 key_help viewer_key_help(size_t index)
@@ -171,7 +171,8 @@ static void step_preview(viewer *self, int32_t step)
         info = tarn_graph_node(self->project.graph, node);
     } while (!is_own_node(info));
     form_pick(&self->form, info->name);
-    project_preview(&self->project, info->name, 0);
+    self->reveals_pick = true;
+    project_preview(&self->project, preview_first_output(info), 0);
 }
 
 static void step_look(viewer *self)
@@ -301,7 +302,8 @@ void viewer_run(viewer *self, command given)
         list_keys(self);
         break;
     case COMMAND_LEAVE:
-        self->leaving = true;
+        self->leaving = !(self->shows_keys && panel_is_built());
+        self->shows_keys = false;
         break;
     default:
         run_looking(self, given);

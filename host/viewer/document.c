@@ -270,6 +270,33 @@ tarn_status document_adopt(document *self, const char *text, tarn_error *error)
 
 /* ---- Loading and saving ---- */
 
+/* The loader speaks of every override as "--set: CAUSE", and quotes it, or part of it, on the next line.
+ * One that was made in the window is named as the panel names it. */
+static void reword_refusal(const document *self, const texts *more, tarn_error *error)
+{
+    static const char origin[] = "--set: ";
+    char cause[sizeof error->message];
+    char quoted[sizeof error->message];
+    if (!error || strncmp(error->message, origin, strlen(origin)) != 0 ||
+        sscanf(error->message + strlen(origin), "%2047[^\n] %2047[^\n]", cause, quoted) != 2) {
+        return;
+    }
+    for (size_t i = self->applied; i-- > 0;) {
+        const char *override = self->edits[i].override;
+        if (strstr(override, quoted)) {
+            override += strncmp(override, "nodes.", strlen("nodes.")) == 0 ? strlen("nodes.") : 0;
+            report(error, error->status, "%.*s: %s", (int)strcspn(override, "="), override, cause);
+            return;
+        }
+    }
+    for (size_t i = 0; more && i < more->count; i++) {
+        if (strstr(more->items[i], quoted)) {
+            report(error, error->status, "cannot preview this: %s", cause);
+            return;
+        }
+    }
+}
+
 tarn_graph *document_load(const document *self, tarn_host *host, bool view, const texts *more,
                           tarn_error *error)
 {
@@ -287,6 +314,9 @@ tarn_graph *document_load(const document *self, tarn_host *host, bool view, cons
         report_no_memory(error);
     } else {
         graph = tarn_graph_load(host, &options, error);
+    }
+    if (!graph) {
+        reword_refusal(self, more, error);
     }
     texts_free(&overrides);
     return graph;

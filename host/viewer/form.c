@@ -1,6 +1,8 @@
 /* Reads a node's parameter struct by its declarations, and writes values back as YAML. */
 #include "viewer/form.h"
 
+#include "render/report.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -279,12 +281,12 @@ void form_refresh(form *self, const project *source)
 
 /* ---- Writing ---- */
 
+/* A number out of range is written as it is, for its node to refuse. */
 static void write_numbers(const form_row *row, char *text, size_t size)
 {
     bool is_list = row->count > 1 || row->param->type == TARN_PARAM_NUMBERS;
     for (int i = 0; i < row->count; i++) {
-        double value = tarn_clamp(row->numbers[i], row->low, row->high);
-        value = row->param->type == TARN_PARAM_INTEGER ? round(value) : value;
+        double value = row->param->type == TARN_PARAM_INTEGER ? round(row->numbers[i]) : row->numbers[i];
         text_append(text, size, "%s%.12g", i ? ", " : is_list ? "[" : "", value + 0.0);
     }
     text_append(text, size, "%s", is_list ? "]" : "");
@@ -334,6 +336,31 @@ void form_commit(form *self, const form_row *row, project *target, bool continue
     char value[VALUE_BYTES] = "";
     write_value(row, value, sizeof value);
     set_value(self, row, value, target, continues ? EDIT_AMENDED : EDIT_NEW);
+}
+
+void form_enter(form *self, const form_row *row, project *target)
+{
+    static const char between[] = " ,[]";
+    form_row entered = *row;
+    const char *rest = row->text + strspn(row->text, between);
+    int count = 0;
+    for (char *end = NULL; count < row->count && *rest; count++) {
+        entered.numbers[count] = strtod(rest, &end);
+        if (end == rest || !isfinite(entered.numbers[count])) {
+            break;
+        }
+        rest = end + strspn(end, between);
+    }
+    bool ends_well = !*rest || (row->param->unit && strcmp(rest, row->param->unit) == 0);
+    tarn_error error;
+    if (count == row->count && ends_well) {
+        form_commit(self, &entered, target, false);
+    } else if (*row->text) {
+        report(&error, TARN_BAD_CONFIG, "'%s' takes %d number%s, not '%s'", row->label, row->count,
+               row->count > 1 ? "s" : "", row->text);
+        messages_fail(target->messages, &error);
+        self->touched = true;
+    }
 }
 
 void form_reset(form *self, const form_row *row, project *target)

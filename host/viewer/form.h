@@ -59,6 +59,8 @@ void form_pick(form *self, const char *node);
 void form_refresh(form *self, const project *source);
 /* `continues` says that the same drag made the last edit. */
 void form_commit(form *self, const form_row *row, project *target, bool continues);
+/* Commits the numbers that were typed into the `text` of a row that is not set, or says what is wrong. */
+void form_enter(form *self, const form_row *row, project *target);
 void form_reset(form *self, const form_row *row, project *target);
 /* Whether the row's input could take that output. */
 bool form_accepts(const form *self, const form_row *row, tarn_output output);

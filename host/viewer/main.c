@@ -55,11 +55,20 @@ static void end_export(viewer *self)
     self->exporting = NULL;
 }
 
+/* The picture goes beside the panel, unless that would leave it the narrower of the two. */
+static void place_picture(viewer *self)
+{
+    int32_t taken = panel_width();
+    self->shot.left = self->shot.width >= 2 * taken ? taken : 0;
+    self->shot.width -= self->shot.left;
+}
+
 static void update(viewer *self, double seconds)
 {
     messages_update(&self->messages);
     form_refresh(&self->form, &self->project);
     panel_claim claim = panel_update(self);
+    place_picture(self);
     for (size_t i = 0; !claim.keyboard && i < self->window.press_count; i++) {
         viewer_press(self, self->window.presses[i]);
     }
@@ -71,6 +80,7 @@ static void update(viewer *self, double seconds)
     self->has_picture = cameras_update(&self->cameras, &self->project, self->scene);
     if (self->has_picture) {
         rig_input input = window_input(&self->window, !claim.keyboard, !claim.mouse);
+        input.pointer[0] -= self->shot.left / 2.0 / fmax(self->shot.height, 1);
         cameras_advance(&self->cameras, self->scene, &input, seconds);
         self->shot.camera = cameras_camera(&self->cameras);
         self->shot.time += self->clock_runs ? seconds : 0;
@@ -305,7 +315,8 @@ int tarn_view_main(const cli_view_options *options)
         .viewer = {.shot = {.time = options->time, .quality = (tarn_quality)options->quality},
                    .cameras = {.first_time = options->time},
                    .clock_runs = !options->time_given,
-                   .shows_panel = true},
+                   .shows_panel = true,
+                   .reveals_pick = true},
     };
     setvbuf(stdout, NULL, _IOLBF, 0);
     tarn_error error = {0};

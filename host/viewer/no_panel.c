@@ -28,3 +28,8 @@ panel_claim panel_update(viewer *model)
 void panel_draw(void)
 {
 }
+
+int32_t panel_width(void)
+{
+    return 0;
+}

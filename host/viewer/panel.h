@@ -18,6 +18,8 @@ void panel_close(void);
 /* Once a frame: first lays the panel out and acts on what was done to it, then draws it. */
 panel_claim panel_update(viewer *model);
 void panel_draw(void);
+/* Pixels that the panel takes at the left of the window, as last laid out. */
+int32_t panel_width(void);
 
 TARN_END_DECLS
 

@@ -11,6 +11,16 @@
 
 enum { QUOTED_BYTES = 2 * PREVIEW_NAME_BYTES + 3, ENTRY_BYTES = 8192 };
 
+const char *preview_first_output(const tarn_node_info *info)
+{
+    for (int32_t port = 1; port < info->output_count && info->outputs[0]->meaning == TARN_LAYERS; port++) {
+        if (info->outputs[port]->meaning == TARN_COLOUR) {
+            return info->outputs[port]->name;
+        }
+    }
+    return info->name;
+}
+
 const char *const *preview_looks(tarn_meaning meaning)
 {
     static const char *const heights[] = {"ground", "terrain", "grey", "contours", NULL};

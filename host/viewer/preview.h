@@ -21,6 +21,9 @@ typedef struct subject {
     double centre[3], radius;
 } subject;
 
+/* The name of the output that shows a node best: its main one, but a colour in place of layers. */
+const char *preview_first_output(const tarn_node_info *info);
+
 /* The ways to show an output of that meaning; for a plant, its levels of detail. Ends with NULL. */
 const char *const *preview_looks(tarn_meaning meaning);
 

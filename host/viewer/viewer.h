@@ -26,6 +26,7 @@ typedef struct viewer {
     pacing pacing;
     bool has_picture; /* false while there is no place for the camera */
     bool clock_runs, shows_panel, shows_keys, leaving;
+    bool reveals_pick;   /* a key has picked a node, and the list has yet to scroll to it */
     const char *hovered; /* the key of the panel's row under the pointer, or NULL */
 } viewer;
 

@@ -13,6 +13,7 @@ from support import BUILD, SOURCE, TEST_PLUGINS, TarnTest
 from viewers import MISSING, PATIENCE, Display, Viewer
 
 WIDTH, HEIGHT = 480, 440
+WIDE = 720  # which has room for the picture beside the panel
 SMALL = "160x120"
 EYE = 1.7
 PANEL_COLUMN = 250  # pixels from the left, where the panel's values are
@@ -55,7 +56,7 @@ def difference(first, second):
 class Window(TarnTest):
     @classmethod
     def setUpClass(cls):
-        cls.display = Display(WIDTH, HEIGHT)
+        cls.display = Display(WIDE, HEIGHT)
         cls.addClassCleanup(cls.display.close)
 
     def start(self, text, *arguments, size=SMALL, panel=False, **variables):
@@ -108,6 +109,11 @@ class Window(TarnTest):
         self.viewer.after("mousedown", button)
         self.viewer.after("mousemove", *end)
         self.viewer.after("mouseup", button)
+
+    def click(self, x, y, button=1):
+        self.viewer.after("mousemove", x, y)
+        self.viewer.after("mousedown", button)
+        return self.viewer.after("mouseup", button)
 
     def find_row(self, key, top=160):
         for y in range(top, HEIGHT, 18):
@@ -273,6 +279,48 @@ class Window(TarnTest):
         viewer.do("key", "ctrl+s")
         self.leave()
         self.assertEqual(self.path.read_text(), FLAT)
+
+    def test_esc_closes_what_is_open_before_it_leaves(self):
+        viewer = self.start(FLAT, size=f"{WIDTH}x{HEIGHT}", panel=True)
+        y = self.find_row("nodes.land.fractal")
+        for button in (1, 3):  # its drop-down list, and its menu
+            self.click(PANEL_COLUMN, y, button)
+            self.assertIsNone(viewer.after("mousemove", PANEL_COLUMN, y - 25)["hovered"])
+            viewer.after("key", "Escape")
+            self.assertEqual(viewer.after("mousemove", PANEL_COLUMN, y)["hovered"], "nodes.land.fractal")
+        viewer.after("key", "h")
+        self.assertTrue(viewer.after("key", "Escape")["saved"])
+        self.leave()
+
+    def test_the_list_of_nodes_stays_under_the_pointer_but_follows_the_keys(self):
+        nodes = "".join(f"  n{number}: {{ use: constant }}\n" for number in range(16))
+        viewer = self.start(FLAT.replace("view:", nodes + "view:"), size=f"{WIDTH}x{HEIGHT}", panel=True)
+        dot = (17, 195)  # low in the list
+        first = self.click(*dot)["preview"]
+        self.assertIsNotNone(first)
+        self.assertIsNone(self.click(*dot)["preview"])
+        for _ in range(10):
+            viewer.after("key", "n")
+        self.assertNotIn(self.click(*dot)["preview"], (first, None))
+        self.leave()
+
+    def test_the_picture_lies_beside_the_panel_and_zooms_at_the_pointer(self):
+        viewer = self.start(FLAT, size=f"{WIDE}x{HEIGHT}", panel=True)
+        width = viewer.frame(loaded)["size"][0]
+        self.assertLess(width, WIDE - PANEL_COLUMN)
+        self.tarn("render", self.path, "--size", f"{width}x{HEIGHT}", "--quality", "low", "-o", "render.png")
+        rendered = np.asarray(Image.open(self.folder / "render.png").convert("RGB"))
+        self.assertLess(difference(self.picture(), rendered), 1)
+        above_notices = slice(0, HEIGHT - 100)
+        screen = np.asarray(self.display.grab())[above_notices, WIDE - width :]
+        self.assertLess(difference(screen, rendered[above_notices]), 1)
+
+        before = viewer.after("mousemove", WIDE - width // 2, HEIGHT // 2)["eye"]
+        viewer.do("click", "--repeat", 4, 4)
+        after = viewer.frame(lambda frame: frame["eye"][1] < before[1] / 2)["eye"]
+        self.assertAlmostEqual(after[0], before[0], delta=1)
+        viewer.frame(lambda frame: frame["size"] == [WIDE, HEIGHT], since=viewer.do("key", "Tab"))
+        self.leave()
 
     def test_unsaved_edits_are_printed_on_leaving(self):
         viewer = self.start(FLAT)

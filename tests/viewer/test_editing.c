@@ -1,4 +1,5 @@
 /* Edits from the panel's rows to the saved file, and what happens when the file changes under them. */
+#include "viewer/excerpt.h"
 #include "viewer/form.h"
 
 #include <setjmp.h>
@@ -177,7 +178,7 @@ static void rows_hold_the_values_and_write_them_as_a_person_would(void **state)
     form_commit(&self->form, row, &self->project, false);
 
     row = row_of(self, "land", "nodes.land.octaves");
-    row->numbers[0] = -7.2;
+    row->numbers[0] = 1.2;
     form_commit(&self->form, row, &self->project, false);
 
     row = row_of(self, "view.0", "view.0.grass");
@@ -241,6 +242,99 @@ static void keys_are_taken_out_and_put_in_by_one_save(void **state)
         document_set(config, edits[i][0], edits[i][1], EDIT_NEW);
     }
     assert_string_equal(saved(*state), CONFIG("perlin, octaves: 2") "view:\n- use: sky\nseed: 4\n");
+
+    change_file(*state, "view:\n- a: 1\n  b: 2\n- c: 3\n");
+    document_set(config, "view.0.a", "null", EDIT_NEW);
+    document_set(config, "view.0.b", "null", EDIT_NEW);
+    assert_string_equal(saved(*state), "view:\n- {}\n- c: 3\n");
+}
+
+static const char *refusal(bench *self)
+{
+    static tarn_error error;
+    assert_null(document_load(&self->project.document, self->host, true, NULL, &error));
+    return error.message;
+}
+
+static void a_number_out_of_range_is_refused_in_the_panels_terms(void **state)
+{
+    bench *self = *state;
+    open_config(self, CONFIG("perlin"), NULL);
+    form_row *row = row_of(self, "land", "nodes.land.gain");
+    row->numbers[0] = -5;
+    form_commit(&self->form, row, &self->project, false);
+    const char *message = refusal(self);
+    assert_ptr_equal(strstr(message, "land.gain: "), message);
+    assert_non_null(strstr(message, "-5"));
+    assert_null(strchr(message, '\n'));
+}
+
+static void a_refused_option_of_the_command_line_is_still_called_one(void **state)
+{
+    static const char *const settings[] = {"land.gain=0.3", NULL};
+    open_config(*state, CONFIG("perlin"), settings);
+    change_file(*state, CONFIG("constant"));
+    assert_non_null(strstr(refusal(*state), "--set: "));
+}
+
+static void type_into(bench *self, const char *node, const char *key, const char *text)
+{
+    form_row *row = row_of(self, node, key);
+    assert_true(row->is_unset);
+    snprintf(row->text, sizeof row->text, "%s", text);
+    form_enter(&self->form, row, &self->project);
+}
+
+static void a_value_that_is_not_set_takes_what_is_typed_and_nothing_else(void **state)
+{
+    bench *self = *state;
+    open_config(self, CONFIG("perlin") "view: [{ use: camera }]\n", NULL);
+    type_into(self, "view.0", "view.0.height", "");
+    assert_null(messages_notice(&self->messages));
+    const char *const wrong[] = {"tall", "1 2", "nan", "3 km"};
+    for (size_t i = 0; i < sizeof wrong / sizeof wrong[0]; i++) {
+        type_into(self, "view.0", "view.0.height", wrong[i]);
+        assert_non_null(strstr(messages_notice(&self->messages)->message, wrong[i]));
+    }
+    type_into(self, "view.0", "view.0.position", "4");
+    assert_int_equal(document_version(&self->project.document), 0);
+
+    type_into(self, "view.0", "view.0.height", "12.5 m");
+    type_into(self, "view.0", "view.0.position", "4, -6");
+    assert_string_equal(saved(self),
+                        CONFIG("perlin") "view: [{ use: camera, height: 12.5, position: [4, -6] }]\n");
+}
+
+static void a_splat_is_previewed_by_its_colour(void **state)
+{
+    bench *self = *state;
+    open_config(self, CONFIG("perlin") "  cover: { use: splat, in: land }\n", NULL);
+    assert_string_equal(preview_first_output(tarn_graph_node(self->project.graph, 0)), "land");
+    assert_string_equal(preview_first_output(tarn_graph_node(self->project.graph, 1)), "cover.colour");
+}
+
+static void the_caret_stays_under_its_word_in_a_box_of_any_width(void **state)
+{
+    bench *self = *state;
+    open_config(self, CONFIG("perlin"), NULL);
+    const char *const configs[] = {
+        CONFIG("perlin, Zain: 1, wavelength: 900, amplitude: 120, octaves: 3, lacunarity: 2"),
+        CONFIG("perlin, wavelength: 900, amplitude: 120, Zain: 1, octaves: 3, lacunarity: 2"),
+        "nodes: { land: { use: perlin, wavelength: 900, amplitude: 120, octaves: 3, Zain: 1 } }",
+    };
+    for (size_t i = 0; i < sizeof configs / sizeof configs[0]; i++) {
+        change_file(self, configs[i]);
+        const char *message = refusal(self);
+        for (size_t columns = 24; columns < 140; columns++) {
+            char fitted[sizeof(tarn_error)];
+            excerpt_fit(message, columns, fitted, sizeof fitted);
+            const char *line = strchr(fitted, '\n') + 1;
+            const char *carets = strchr(line, '\n') + 1;
+            assert_memory_equal(fitted, message, (size_t)(line - fitted));
+            assert_true(strcspn(line, "\n") <= columns && strlen(carets) <= columns);
+            assert_memory_equal(line + strcspn(carets, "^"), "Zain", 4);
+        }
+    }
 }
 
 static void an_input_is_offered_no_cycle(void **state)
@@ -330,6 +424,11 @@ int main(void)
         TEST(going_back_to_the_default_takes_the_key_out_of_the_file),
         TEST(a_key_that_is_taken_out_leaves_comments_and_layout),
         TEST(keys_are_taken_out_and_put_in_by_one_save),
+        TEST(a_number_out_of_range_is_refused_in_the_panels_terms),
+        TEST(a_refused_option_of_the_command_line_is_still_called_one),
+        TEST(a_value_that_is_not_set_takes_what_is_typed_and_nothing_else),
+        TEST(a_splat_is_previewed_by_its_colour),
+        TEST(the_caret_stays_under_its_word_in_a_box_of_any_width),
         TEST(an_input_is_offered_no_cycle),
         TEST(every_row_means_what_it_shows),
         TEST(every_strip_of_the_noise_lab_follows_one_node_and_runs_on_the_gpu),

@@ -10,14 +10,15 @@ namespace panel
 
 constexpr float LIST_SHARE = 0.27F; /* of the window's height, at most, for the list of nodes */
 
-static void show_output_toggle(viewer *model, const char *name)
+static void show_output_toggle(viewer *model, const tarn_node_info *info)
 {
+    const char *name = info->name;
     const char *output = model->project.preview.output;
     bool is_shown =
         std::strcspn(output, ".") == std::strlen(name) && !std::strncmp(output, name, std::strlen(name));
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, 0});
     if (ImGui::RadioButton("##preview", is_shown)) {
-        project_preview(&model->project, is_shown ? "" : name, 0);
+        project_preview(&model->project, is_shown ? "" : preview_first_output(info), 0);
         form_pick(&model->form, name);
     }
     ImGui::PopStyleVar();
@@ -30,7 +31,7 @@ static void show_node(viewer *model, int32_t node)
     bool is_node = is_own_node(info);
     ImGui::PushID(node);
     if (is_node) {
-        show_output_toggle(model, info->name);
+        show_output_toggle(model, info);
     } else {
         ImGui::Dummy({ImGui::GetFontSize(), ImGui::GetFontSize()});
     }
@@ -39,11 +40,9 @@ static void show_node(viewer *model, int32_t node)
     if (ImGui::Selectable(info->name, is_picked)) {
         form_pick(&model->form, info->name);
     }
-    if (is_picked && state.scrolled_to != node + 1) {
-        state.scrolled_to = node + 1;
-        if (!ImGui::IsItemHovered()) {
-            ImGui::SetScrollHereY();
-        }
+    if (is_picked && model->reveals_pick) {
+        model->reveals_pick = false;
+        ImGui::SetScrollHereY();
     }
     ImGui::SameLine(std::max(em(LABEL_WIDTH + 1), em(2) + ImGui::CalcTextSize(info->name).x));
     ImGui::TextDisabled("%s", info->type_name);

@@ -3,6 +3,7 @@
 
 #include <backends/imgui_impl_glfw.h>
 #include <backends/imgui_impl_opengl3.h>
+#include <imgui_internal.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -75,9 +76,12 @@ static void show_panel(viewer *model)
 {
     constexpr int STATISTICS_LINES = 4;
     ImVec2 display = ImGui::GetIO().DisplaySize;
-    ImGui::SetNextWindowPos({em(MARGIN), em(MARGIN)});
-    ImGui::SetNextWindowSize({em(PANEL_WIDTH), display.y - 2 * em(MARGIN)});
+    ImGui::SetNextWindowPos({0, 0});
+    ImGui::SetNextWindowSize({em(PANEL_WIDTH), display.y});
+    ImGui::SetNextWindowBgAlpha(1);
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, 0);
     ImGui::Begin("panel", nullptr, FIXED | ImGuiWindowFlags_NoBringToFrontOnFocus);
+    ImGui::PopStyleVar();
     show_actions(model);
     divide();
     show_nodes(model);
@@ -101,6 +105,19 @@ static void latch_keys([[maybe_unused]] const window &source)
         ImGui::GetIO().KeysDown[key] = source.tapped[key] || glfwGetKey(source.handle, key) == GLFW_PRESS;
     }
 #endif
+}
+
+/* Esc closes an open list or menu, and does nothing while a value is held. Typing deals with it itself. */
+static bool take_escape(const window &source)
+{
+    if (!source.tapped[GLFW_KEY_ESCAPE] || ImGui::GetIO().WantTextInput) {
+        return false;
+    }
+    int open = ImGui::GetCurrentContext()->OpenPopupStack.Size;
+    if (open > 0) {
+        ImGui::ClosePopupToLevel(open - 1, true);
+    }
+    return open > 0 || state.in_gesture;
 }
 
 bool panel_is_built(void)
@@ -133,7 +150,9 @@ panel_claim panel_update(viewer *model)
     ImGui_ImplGlfw_NewFrame();
     latch_keys(model->window);
     ImGui::NewFrame();
+    bool takes_escape = take_escape(model->window);
     model->hovered = nullptr;
+    state.width = model->shows_panel ? em(PANEL_WIDTH) : 0;
     if (model->shows_panel) {
         show_panel(model);
     }
@@ -142,7 +161,12 @@ panel_claim panel_update(viewer *model)
     model->project.dragging = model->project.dragging || ImGui::GetIO().WantTextInput;
     state.in_gesture = state.in_gesture && model->project.dragging;
     ImGui::Render();
-    return {ImGui::GetIO().WantTextInput, ImGui::GetIO().WantCaptureMouse};
+    return {ImGui::GetIO().WantTextInput || takes_escape, ImGui::GetIO().WantCaptureMouse};
+}
+
+int32_t panel_width(void)
+{
+    return int32_t(state.width * ImGui::GetIO().DisplayFramebufferScale.x);
 }
 
 void panel_draw(void)

@@ -14,16 +14,33 @@ static bool edit_numbers(form_row *row)
     char format[64];
     std::snprintf(format, sizeof format, "%%.%df%s%s", row->decimals, *unit ? " " : "",
                   std::strchr(unit, '%') ? "" : unit);
-    ImGui::PushStyleColor(ImGuiCol_Text,
-                          ImGui::GetStyleColorVec4(row->is_unset ? ImGuiCol_TextDisabled : ImGuiCol_Text));
-    bool changed =
-        ImGui::DragScalarN("", ImGuiDataType_Double, row->numbers, row->count, float(row->step / state.scale),
-                           &row->low, &row->high, row->is_unset ? "not set##%f" : format);
-    ImGui::PopStyleColor();
+    bool changed = ImGui::DragScalarN("", ImGuiDataType_Double, row->numbers, row->count,
+                                      float(row->step / state.scale), &row->low, &row->high, format);
     /* What is typed counts when it is complete, and not at every digit. */
     changed = changed || row->is_typed;
     row->is_typed = changed && ImGui::GetIO().WantTextInput && ImGui::IsItemActive();
     return changed && !row->is_typed;
+}
+
+/* Only the node knows what stands in for a value that is left out, so a drag would have nowhere to start.
+ * It is typed instead, with its help in sight. */
+static void enter_numbers(viewer *model, form_row *row)
+{
+    ImGui::InputTextWithHint("", "not set", row->text, sizeof row->text);
+    if (ImGui::IsItemDeactivatedAfterEdit()) {
+        form_enter(&model->form, row, &model->project);
+    }
+    if (ImGui::IsItemActive() || (ImGui::IsItemHovered() && !ImGui::IsAnyItemActive())) {
+        const char *unit = row->param->unit;
+        ImGui::SetNextWindowPos({ImGui::GetItemRectMax().x + em(1), ImGui::GetItemRectMin().y});
+        ImGui::BeginTooltip();
+        ImGui::PushTextWrapPos(em(TIP_WIDTH));
+        ImGui::TextColored(ACCENT, "Type %d number%s%s%s", row->count, row->count > 1 ? "s" : "",
+                           unit ? ", in " : "", unit ? unit : "");
+        ImGui::TextUnformatted(row->param->help ? row->param->help : "");
+        ImGui::PopTextWrapPos();
+        ImGui::EndTooltip();
+    }
 }
 
 static bool edit_choice(form_row *row)
@@ -95,7 +112,9 @@ static void show_row(viewer *model, form_row *row)
 {
     ImGui::BeginGroup();
     label(row->label, row->is_edited, row->param->help);
-    if (edit_value(&model->form, row)) {
+    if (row->kind == ROW_NUMBERS && row->is_unset) {
+        enter_numbers(model, row);
+    } else if (edit_value(&model->form, row)) {
         row->is_unset = false;
         form_commit(&model->form, row, &model->project, state.in_gesture);
         state.in_gesture = true;

@@ -10,7 +10,7 @@ namespace panel
 {
 
 /* In heights of the font, so that they follow the screen's scale. */
-constexpr float PANEL_WIDTH = 21.5F, LABEL_WIDTH = 7.6F, MARGIN = 0.6F;
+constexpr float PANEL_WIDTH = 21.5F, LABEL_WIDTH = 7.6F, MARGIN = 0.6F, TIP_WIDTH = 24;
 
 const ImVec4 ACCENT(0.36F, 0.69F, 0.80F, 1), EDITED(0.96F, 0.76F, 0.38F, 1);
 
@@ -21,8 +21,8 @@ constexpr ImGuiWindowFlags FIXED = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlag
 struct memory {
     float scale, density; /* layout units for each of the design's, and pixels for each layout unit */
     ImFont *fixed_font;
-    int32_t scrolled_to; /* the picked node that the list was last brought to, counted from 1 */
-    bool in_gesture;     /* the item being held has made an edit */
+    float width;     /* that the panel takes; 0 while it is hidden */
+    bool in_gesture; /* the item being held has made an edit */
 };
 
 extern memory state;

@@ -12,7 +12,6 @@ namespace panel
 {
 
 constexpr float FONT_PIXELS = 15;
-constexpr float TIP_WIDTH = 24; /* heights of the font */
 
 float em(float count)
 {
