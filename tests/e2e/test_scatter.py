@@ -146,9 +146,27 @@ class Scatter(ScatterTest):
             turn(aligned.rotation, [0, 1, 0]) - np.array([-1, 2, 0]) / 5**0.5, 0, atol=1e-4
         )
 
-    def test_a_reversed_range_is_refused(self):
-        done = self.tarn("explain", self.config(self.scene(height=[900, 100])), status=2)
-        self.assertIn("did you mean [100, 900]", done.stderr)
+    def test_a_rotation_may_pass_through_north(self):
+        facing = turn(self.place(rotation=[350, 10], lean=0).rotation, [0, 0, -1])
+        bearings = np.degrees(np.arctan2(facing[:, 0], -facing[:, 2]))
+        np.testing.assert_allclose([bearings.min(), bearings.max()], [-10, 10], atol=0.2)
+
+    def test_a_fade_wider_than_its_range_spares_the_plants_at_the_bottom(self):
+        everywhere = self.place().rows
+        self.assertGreater(len(everywhere), 900)
+        self.assertEqual(self.place(slope=[0, 3]).rows, everywhere)
+        self.assertEqual(self.place(height=[0, 10], height_fade=50).rows, everywhere)
+
+    def test_a_reversed_or_empty_range_is_refused(self):
+        for limits, mend in [
+            ({"height": [900, 100]}, "did you mean [100, 900]"),
+            ({"scale": [2, 1]}, "did you mean [1, 2]"),
+            ({"wind": [3, 0]}, "did you mean [0, 3]"),
+            ({"rotation": [360, 0]}, "did you mean [0, 360]"),
+            ({"slope": 30}, "write [low, high], as in slope: ["),
+            ({"height": -5}, "write [low, high], as in height: ["),
+        ]:
+            self.assertIn(mend, self.tarn("explain", self.config(self.scene(**limits)), status=2).stderr)
 
 
 class Instances(ScatterTest):

@@ -29,7 +29,7 @@ static const tarn_param params[] = {
     TARN_VECTOR(scatter, scale, .preset = "[0.7, 1.2]", .min = 0.01, .max = 100,
                 .help = "Least and greatest scale"),
     TARN_VECTOR(scatter, rotation, .preset = "[0, 360]", .min = -360, .max = 360, .unit = "degrees",
-                .help = "Least and greatest turn, clockwise from above"),
+                .help = "First and last turn, clockwise from above; [350, 10] passes through north"),
     TARN_NUMBER(scatter, lean, .fallback = 3, .max = 90, .unit = "degrees",
                 .help = "Greatest tilt in a random direction"),
     TARN_NUMBER(scatter, align, .max = 1, .help = "0 stands plants upright, 1 square to the ground"),
@@ -157,12 +157,35 @@ static tarn_status check_order(const tarn_call *call, const char *name, const do
                              range[0]);
 }
 
+/* One number stands for both ends, and next to no ground has just that height or slope. */
+static tarn_status check_span(const tarn_call *call, const char *name, const double range[2],
+                              const char *example)
+{
+    if (range[0] == range[1]) {
+        return tarn_refuse(call, name,
+                           "'%s' from %g to %g leaves no room for plants; write [low, high], as in %s: %s",
+                           name, range[0], range[1], name, example);
+    }
+    return check_order(call, name, range);
+}
+
+static tarn_status check_ranges(const tarn_call *call)
+{
+    const scatter *wish = call->params;
+    TARN_TRY(check_span(call, "height", wish->height, "[0, 1500]"));
+    TARN_TRY(check_span(call, "slope", wish->slope, "[0, 30]"));
+    TARN_TRY(check_order(call, "scale", wish->scale));
+    TARN_TRY(check_order(call, "wind", wish->wind));
+    /* A turn may pass through north, but [360, 0] is more likely all turns than one. */
+    bool wraps = wish->rotation[0] - wish->rotation[1] < FULL_TURN;
+    return wraps ? TARN_OK : check_order(call, "rotation", wish->rotation);
+}
+
 static tarn_status prepare(const tarn_call *call, tarn_setup *setup)
 {
     enum { CANDIDATE_FLOATS = 5 }; /* its choice, and its share of an instance's ten */
     const scatter *wish = call->params;
-    TARN_TRY(check_order(call, "height", wish->height));
-    TARN_TRY(check_order(call, "slope", wish->slope));
+    TARN_TRY(check_ranges(call));
     double across = call->cell / wish->spacing;
     setup->scratch_planes = CANDIDATE_FLOATS * across * across;
     return name_species(call, setup->outputs[PORT_INSTANCES]);

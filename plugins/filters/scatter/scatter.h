@@ -6,6 +6,7 @@
 #include <tarn/plugin.h>
 
 enum { PORT_INSTANCES, PORT_COVER };
+enum { FULL_TURN = 360 };
 
 typedef struct species {
     const char *name;
@@ -24,12 +25,13 @@ typedef struct scatter {
     double resolution;
 } scatter;
 
-/* 0 outside the range, and rising to 1 over `fade` down from its top. */
+/* 0 outside the range, and rising to 1 over `fade` down from its top, or over all of it if that is less. */
 static inline double within(const double range[2], double fade, double value)
 {
     if (value < range[0] || value > range[1]) {
         return 0;
     }
+    fade = fade < range[1] - range[0] ? fade : range[1] - range[0];
     return range[1] - value >= fade ? 1 : (range[1] - value) / fade;
 }
 

@@ -22,6 +22,7 @@ typedef struct sowing {
     double judged_per_metre;
     double safe_gradients[2]; /* between these, the slope costs no plant its place */
     double lean_sine;
+    double last_turn; /* degrees, no less than the first */
     uint32_t seed;
     double west, east, north, south; /* the half-open area */
     int64_t first_column, first_row;
@@ -218,7 +219,7 @@ static void orient(const sowing *work, candidate place, reading ground, float *q
     z = z * work->lean_sine - y * wish->align * ground.south_slope;
     double w = y + sqrt(x * x + y * y + z * z);
     double normalise = 1 / sqrt(x * x + z * z + w * w);
-    double half = -tarn_radians(tarn_lerp(wish->rotation[0], wish->rotation[1], draw(place, DRAW_TURN))) / 2;
+    double half = -tarn_radians(tarn_lerp(wish->rotation[0], work->last_turn, draw(place, DRAW_TURN))) / 2;
     double sine = tarn_sin(half) * normalise;
     double cosine = tarn_cos(half) * normalise;
     quaternion[0] = (float)(z * cosine + x * sine);
@@ -321,6 +322,8 @@ tarn_status scatter_sow(const tarn_call *call, const tarn_block *block)
     work.safe_gradients[1] =
         tarn_tan(tarn_radians(tarn_clamp(wish->slope[1] - wish->slope_fade, 0, NEARLY_UPRIGHT)));
     work.lean_sine = tarn_sin(tarn_radians(wish->lean));
+    work.last_turn =
+        wish->rotation[1] < wish->rotation[0] ? wish->rotation[1] + FULL_TURN : wish->rotation[1];
     TARN_TRY(find_cells(&work));
 
     size_t bands = (work.rows + LATTICE_TILE - 1) / LATTICE_TILE;
