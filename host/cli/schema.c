@@ -34,10 +34,27 @@ static json_t *number_schema(const json_t *param)
                      json_object_get(param, "min"), "maximum", json_object_get(param, "max"));
 }
 
+static json_t *value_schema(const json_t *param);
+
+/* An item with one required member may be written as that member's value. */
+static json_t *item_schema(const json_t *members)
+{
+    const json_t *sole = NULL;
+    size_t required = 0;
+    for (size_t i = 0; i < json_array_size(members); i++) {
+        if (json_is_true(json_object_get(json_array_get(members, i), "required"))) {
+            sole = json_array_get(members, i);
+            required++;
+        }
+    }
+    json_t *map = members_schema(members, "");
+    return required == 1 ? either(map, value_schema(sole)) : map;
+}
+
 static json_t *list_schema(const json_t *param)
 {
     const json_t *items = json_object_get(param, "items");
-    json_t *list = array_of(members_schema(items, ""));
+    json_t *list = array_of(item_schema(items));
     for (size_t i = 0; i < json_array_size(items); i++) {
         if (strcmp(member_text(json_array_get(items, i), "name"), "name") == 0) {
             json_t *item = either(members_schema(items, "name"), of_type("null"));

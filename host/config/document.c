@@ -73,6 +73,11 @@ config_value *config_given(const config_value *map, const char *key)
     return value && !config_is_null(value) ? value : NULL;
 }
 
+const config_value *config_item_name(const config_value *item)
+{
+    return item->form == CONFIG_SCALAR && !config_is_null(item) ? item : config_given(item, "name");
+}
+
 config_value *config_child(const config_value *parent, const char *step)
 {
     if (parent->form != CONFIG_LIST) {
@@ -83,7 +88,7 @@ config_value *config_child(const config_value *parent, const char *step)
         return index < parent->count ? parent->items[index] : NULL;
     }
     for (uint32_t i = 0; i < parent->count; i++) {
-        const config_value *name = config_member(parent->items[i], "name");
+        const config_value *name = config_item_name(parent->items[i]);
         if (name && strcmp(name->text, step) == 0) {
             return parent->items[i];
         }

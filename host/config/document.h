@@ -61,7 +61,9 @@ tarn_status config_append(config_context *context, config_value *parent, config_
 config_value *config_member(const config_value *map, const char *key);
 /* The same, but a value of `null` counts as left out. */
 config_value *config_given(const config_value *map, const char *key);
-/* A member of a map by its key, or an item of a list by its index or its `name`; or NULL. */
+/* The `name` of a list's item, or the item itself if it is written as a single value; or NULL. */
+const config_value *config_item_name(const config_value *item);
+/* A member of a map by its key, or an item of a list by its index or its name; or NULL. */
 config_value *config_child(const config_value *parent, const char *step);
 
 bool config_is_empty(const config_value *value); /* nothing was written */

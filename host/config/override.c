@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "config/message.h"
+#include "config/scalar.h"
 
 static const char *const SECTIONS[] = {"tarn", "seed", "world", "nodes", "export", "view", NULL};
 
@@ -198,6 +199,17 @@ static tarn_status check_new_child(config_context *context, const config_value *
     const char *owner = step ? override->steps[step - 1]->text : "";
     char next[16];
     snprintf(next, sizeof next, "%u", parent->count);
+    bool is_item = step > 1 && !parent->key;
+    bool wants_member = parent->form == CONFIG_SCALAR ||
+                        (parent->form == CONFIG_LIST && parent->count && !config_is_number(key->text) &&
+                         parent->items[0]->form != CONFIG_MAP);
+    if (is_item && wants_member) {
+        return config_fail(
+            context->error, key->place,
+            "item %.80s of '%.80s' is not written as a map, so it has no '%.80s'; set the whole "
+            "item, or write it in {braces} in the config",
+            owner, override->steps[step - 2]->text, key->text);
+    }
     if (parent->form == CONFIG_SCALAR) {
         return config_fail(context->error, key->place, "'%.80s' is a single value, so it has no '%.80s'",
                            owner, key->text);
@@ -208,6 +220,19 @@ static tarn_status check_new_child(config_context *context, const config_value *
                            key->text, parent->count);
     }
     return TARN_OK;
+}
+
+/* An item that is written as just its name becomes a map, so that it can take other members. */
+static tarn_status spell_out_name(config_context *context, config_value *list, config_value *item)
+{
+    config_value name = *item;
+    config_value *key = config_new_scalar(context, "name", strlen("name"), item->place);
+    if (!key) {
+        return TARN_NO_MEMORY;
+    }
+    TARN_TRY(
+        put(context, list, item, NULL, &(config_value){.place = name.place, .form = CONFIG_MAP, .text = ""}));
+    return put(context, item, NULL, key, &name);
 }
 
 static tarn_status apply_override(config_context *context, config_value *root,
@@ -229,6 +254,9 @@ static tarn_status apply_override(config_context *context, config_value *root,
                 .place = key->place, .form = is_list ? CONFIG_LIST : CONFIG_MAP, .text = ""};
             TARN_TRY(put(context, parent, child, key, &empty));
             child = child ? child : parent->items[parent->count - 1];
+        } else if (parent->form == CONFIG_LIST && child->form == CONFIG_SCALAR &&
+                   !config_is_number(key->text)) {
+            TARN_TRY(spell_out_name(context, parent, child));
         }
         parent = child;
     }

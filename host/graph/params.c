@@ -152,19 +152,96 @@ static tarn_status read_varying(const filler *self, const tarn_param *param, con
     return add_wire(self, param, value, &varying->input);
 }
 
-static tarn_status check_item(const filler *item, const config_value *list, uint32_t index)
+/* The member that an item may be written as: its only required one. Or NULL. */
+static const tarn_param *sole_required(const tarn_param *params)
+{
+    const tarn_param *found = NULL;
+    for (; params->name; params++) {
+        if (params->required && found) {
+            return NULL;
+        }
+        found = params->required ? params : found;
+    }
+    return found;
+}
+
+typedef struct item_form {
+    char text[LABEL_BYTES];
+} item_form;
+
+/* Such as "{at: ..., colour: ...}": the members that an item must give, or else the first that it may. */
+static item_form form_of_item(const tarn_param *params, bool named_by_key)
+{
+    char members[LABEL_BYTES - 2] = "";
+    const char *first = NULL;
+    for (; params->name; params++) {
+        if (named_by_key && strcmp(params->name, "name") == 0) {
+            continue;
+        }
+        first = first ? first : params->name;
+        size_t length = strlen(members);
+        if (params->required) {
+            snprintf(members + length, sizeof members - length, "%s%s: ...", length ? ", " : "",
+                     params->name);
+        }
+    }
+    if (!*members && first) {
+        snprintf(members, sizeof members, "%s: ...", first);
+    }
+    item_form form;
+    snprintf(form.text, sizeof form.text, "{%s}", members);
+    return form;
+}
+
+/* A map that holds `value` under the name of `member`. */
+static const config_value *wrap_in_map(config_context *config, const tarn_param *member,
+                                       const config_value *value)
+{
+    config_value *map = config_new(config, CONFIG_MAP, value->place);
+    config_value *held = config_new(config, value->form, value->place);
+    config_value *key = config_new_scalar(config, member->name, strlen(member->name), value->place);
+    if (!map || !held || !key) {
+        return NULL;
+    }
+    *held = *value;
+    held->key = key;
+    return config_append(config, map, held) == TARN_OK ? map : NULL;
+}
+
+/* Makes a map of an item that is written as its one required value. */
+static tarn_status spell_out_item(filler *item, const tarn_param *params)
+{
+    config_context *config = &item->build->config;
+    if (item->map->form == CONFIG_MAP || (item->named_by_key && config_is_empty(item->map))) {
+        return TARN_OK;
+    }
+    const tarn_param *sole = item->named_by_key ? NULL : sole_required(params);
+    if (!sole || config_is_empty(item->map)) {
+        char expected[2 * LABEL_BYTES];
+        snprintf(expected, sizeof expected, "a map such as %s",
+                 form_of_item(params, item->named_by_key).text);
+        return config_refuse(config->error, item->map, item->owner, expected);
+    }
+    item->map = wrap_in_map(config, sole, item->map);
+    return item->map ? TARN_OK : TARN_NO_MEMORY;
+}
+
+static tarn_status check_name(const filler *item, const config_value *list, uint32_t index, bool has_names)
 {
     tarn_error *error = item->build->config.error;
-    if (item->map->form != CONFIG_MAP && !(item->named_by_key && config_is_empty(item->map))) {
-        return config_refuse(error, item->map, item->owner, "a map, in {braces}");
-    }
     const config_value *name = config_given(item->map, "name");
+    /* An override that reaches into a short item by its text makes up the key, which then has no place of its
+     * own. */
+    if (name && !has_names && name->key->place.start == name->place.start) {
+        return config_fail(error, name->place,
+                           "%s has no name to reach it by; set the whole item, by its number", item->owner);
+    }
     if (name && item->named_by_key) {
         return config_fail(error, name->key->place, "this item has its name already: '%.80s'",
                            item->map->key->text);
     }
     for (uint32_t i = 0; name && i < index; i++) {
-        const config_value *other = config_given(list->items[i], "name");
+        const config_value *other = config_item_name(list->items[i]);
         if (other && strcmp(other->text, name->text) == 0) {
             return config_fail(error, name->place, "two items are named '%.80s'", name->text);
         }
@@ -178,7 +255,10 @@ static tarn_status read_list(const filler *self, const tarn_param *param, const 
     config_context *config = &self->build->config;
     bool has_names = declares(param->items, "name");
     if (value->form != CONFIG_LIST && !(has_names && value->form == CONFIG_MAP)) {
-        return config_refuse(config->error, value, label, has_names ? "a list, or a map by name" : "a list");
+        char expected[2 * LABEL_BYTES];
+        snprintf(expected, sizeof expected, "a list such as [%s]%s", form_of_item(param->items, false).text,
+                 has_names ? ", or a map by name" : "");
+        return config_refuse(config->error, value, label, expected);
     }
     double most = param->max > 0 ? param->max : MAX_LIST_ITEMS;
     char *items = config_allocate(config, (size_t)fmin(value->count, most) + 1, param->item_size);
@@ -191,7 +271,8 @@ static tarn_status read_list(const filler *self, const tarn_param *param, const 
     for (uint32_t i = 0; i < value->count && value->count <= most; i++) {
         filler item = {self->build, self->node, owner, value->items[i], value->form == CONFIG_MAP};
         if (!config_is_null(item.map)) {
-            TARN_TRY(check_item(&item, value, i));
+            TARN_TRY(spell_out_item(&item, param->items));
+            TARN_TRY(check_name(&item, value, i, has_names));
             TARN_TRY(fill_struct(&item, param->items, items + list->count++ * param->item_size));
         }
     }

@@ -200,6 +200,15 @@ class Listings(EchoTest):
             with self.subTest(path.name):
                 validator.validate(yaml.safe_load(path.read_text()))
         validator.validate(yaml.safe_load(with_params("pair: 2, amount: land, items: {a: {source: land}}")))
-        for mistake in ("numbr: 1", "number: 5001", "count: 1.5", "style: odd", "pair: [1]", "items: [{}]"):
+        validator.validate(yaml.safe_load(with_params("items: [a, {name: b}]")))
+        for mistake in (
+            "items: [{name: a, inner: [1]}]",
+            "numbr: 1",
+            "number: 5001",
+            "count: 1.5",
+            "style: odd",
+            "pair: [1]",
+            "items: [{}]",
+        ):
             self.assertFalse(validator.is_valid(yaml.safe_load(with_params(mistake))), mistake)
         self.assertFalse(validator.is_valid({"nodes": {"land": {"use": "heightmap", "in": "land"}}}))

@@ -148,6 +148,18 @@ class Parameters(EchoTest):
             self.echo(with_params("items: [{name: b, source: land}, {name: a}]"))["items"],
         )
 
+    def test_an_item_may_be_just_its_one_required_value(self):
+        self.assertEqual(
+            self.echo(with_params("items: [b, {name: c, source: land}, a]"))["items"],
+            self.echo(with_params("items: [{name: b}, {name: c, source: land}, {name: a}]"))["items"],
+        )
+        hill = {"use": "shape"}
+        short, long = (
+            self.field({"hill": hill, "land": {"use": "flatten", "in": "hill", "sites": [site]}})
+            for site in ([20, 30], {"position": [20, 30]})
+        )
+        self.assertEqual(short.tobytes(), long.tobytes())
+
     def test_wrong_values_are_named(self):
         self.assert_refusals(
             [
@@ -169,6 +181,11 @@ class Parameters(EchoTest):
                 ("amount: lnad", "did you mean 'land'?"),
                 ("items: [{source: land}]", "needs 'name'"),
                 ("items: [{name: a}, {name: a}]", "two items are named 'a'"),
+                ("items: [a, {name: a}]", "two items are named 'a'"),
+                ("items: [{name: a}, a]", "two items are named 'a'"),
+                ("items: a", "a list such as [{name: ...}], or a map by name"),
+                ("items: {a: land}", "a map such as {source: ...}"),
+                ("items: [{name: a, inner: [9]}]", "a map such as {weight: ...}"),
                 ("items: [{name: a, sorce: land}]", "did you mean 'source'?"),
                 ("items: [{name: a, inner: [{}, {}, {}]}]", "from 0 to 2 items"),
                 ("numbr: null", "did you mean 'number'?"),
@@ -222,6 +239,17 @@ class Overrides(EchoTest):
         expected = {"world": [4, 0, 0, 5, 4], "count": 9, "pair": [1, 8], "number": 7, "colour": [0, 0, 1]}
         self.assertEqual({key: values[key] for key in expected}, expected)
         self.assertEqual([item["name"] + item["source"] for item in values["items"]], ["a", "bother", "c"])
+
+    def test_a_short_item_is_reached_by_its_name_or_set_whole(self):
+        config = with_params("items: [a, b]")
+        items = self.echo(config, "--set", "echo.items.b.source=land", "--set", "echo.items.0=c")["items"]
+        self.assertEqual([item["name"] + item["source"] for item in items], ["c", "bland"])
+        self.assertIn("set the whole item", self.refusal(config, "--set", "echo.items.0.source=land"))
+        sites = NODES + "  flat: {use: flatten, in: land, sites: [5, [1, 2]]}\n"
+        self.assertIn("set the whole item", self.refusal(sites, "--set", "flat.sites.1.radius=9"))
+        trees = NODES + "  fir: {use: plant}\n  trees: {use: scatter, in: land}\n"
+        trees += "export: [{use: instances, in: trees, plants: [fir]}]"
+        self.assertIn("set the whole item", self.refusal(trees, "--set", "instances.plants.fir.species=a"))
 
     def test_an_alias_does_not_follow_an_override_of_its_anchor(self):
         config = (

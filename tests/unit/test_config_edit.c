@@ -32,6 +32,15 @@ static void a_value_changes_in_place(void **state)
     expect("seed: 1   # as it was\n", WITH("seed=1"), "seed: 1   # as it was\n");
 }
 
+static void an_item_that_is_just_a_name_becomes_a_map(void **state)
+{
+    (void)state;
+    expect("nodes:\n  trees: { species: [fir, oak] }\n", WITH("trees.species.oak.share=3"),
+           "nodes:\n  trees: { species: [fir, { name: oak, share: 3 }] }\n");
+    expect("nodes:\n  trees:\n    species:\n    - fir # tall\n    - oak\n", WITH("trees.species.fir.share=3"),
+           "nodes:\n  trees:\n    species:\n    - { name: fir, share: 3 } # tall\n    - oak\n");
+}
+
 static void a_new_key_follows_the_style_of_its_map(void **state)
 {
     (void)state;
@@ -88,6 +97,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_value_changes_in_place),
+        cmocka_unit_test(an_item_that_is_just_a_name_becomes_a_map),
         cmocka_unit_test(a_new_key_follows_the_style_of_its_map),
         cmocka_unit_test(a_value_may_change_its_form),
         cmocka_unit_test(line_ends_and_the_byte_order_mark_stay),
