@@ -67,6 +67,7 @@ int report_usage(const char *format, ...) TARN_PRINTF(1, 2);
 int report_failure(const char *format, ...) TARN_PRINTF(1, 2);
 int report_error(const tarn_error *error);
 void report_warning(void *user, const char *message);
+void report_note(void *user, const char *message);
 /* Draws the progress bar if standard error is a terminal; false once the user has interrupted. */
 bool report_progress(void *user, double share);
 void report_clear_progress(void);

@@ -31,6 +31,7 @@ static int run_exports(cli_options *options, tarn_graph *graph)
     }
     options->export.progress = report_progress;
     options->export.wrote = list_file;
+    options->export.note = report_note;
     signals_defer_interrupts();
     tarn_error error;
     tarn_status status = tarn_graph_export(graph, &options->export, &error);

@@ -339,6 +339,9 @@ int options_parse(const cli_command *command, char **words, cli_options *options
         return report_usage("%s is missing; write 'tarn %s %s%s%s'", command->operand, command->name,
                             command->operand, *command->usage ? " " : "", command->usage);
     }
+    if (options->view.host.cache_limit && !options->view.host.cache && !options->help) {
+        return report_usage("--cache-limit has no cache to limit; add --cache DIR");
+    }
     complete(options);
     return EXIT_DONE;
 }

@@ -62,6 +62,13 @@ void report_warning(void *user, const char *message)
     fprintf(stderr, "warning: %s\n", message);
 }
 
+void report_note(void *user, const char *message)
+{
+    (void)user;
+    report_clear_progress();
+    fprintf(stderr, "tarn: %s\n", message);
+}
+
 static double seconds_since_first_call(void)
 {
     static double start;

@@ -98,6 +98,12 @@ typedef struct plan_cost {
 
 plan_cost plan_measure(plan *made);
 
+/* What to add to a refusal for the sake of a whole node, which may be NULL: perhaps nothing. */
+typedef struct plan_advice {
+    char text[192];
+} plan_advice;
+plan_advice plan_advise_coarser(const graph_node *whole);
+
 /* Fails, saying that the node needs more memory than the budget. `advice` ends the sentence. */
 tarn_status plan_refuse(const tarn_graph *graph, const graph_node *node, double bytes, const char *advice,
                         tarn_error *error);

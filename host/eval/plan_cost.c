@@ -127,6 +127,18 @@ plan_cost plan_measure(plan *made)
     return cost;
 }
 
+plan_advice plan_advise_coarser(const graph_node *whole)
+{
+    plan_advice advice = {""};
+    for (const tarn_param *param = whole ? whole->info.type->params : NULL; param && param->name; param++) {
+        if (strcmp(param->name, "resolution") == 0) {
+            snprintf(advice.text, sizeof advice.text, ", or give '%s' a coarser `resolution`",
+                     whole->info.name);
+        }
+    }
+    return advice;
+}
+
 tarn_status plan_refuse(const tarn_graph *graph, const graph_node *node, double bytes, const char *advice,
                         tarn_error *error)
 {

@@ -170,7 +170,8 @@ static tarn_status make_plan(tarn_request *request, tarn_error *error)
     TARN_TRY(plan_make(&asked, &request->tasks, error));
     request->cost = plan_measure(&request->tasks);
     if (request->cost.peak_bytes > (double)request->host->options.memory) {
-        return plan_refuse(request->graph, request->cost.hungriest, request->cost.peak_bytes, "", error);
+        return plan_refuse(request->graph, request->cost.hungriest, request->cost.peak_bytes,
+                           plan_advise_coarser(request->building).text, error);
     }
     return TARN_OK;
 }

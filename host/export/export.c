@@ -69,6 +69,9 @@ static tarn_status export_all(export_run *run, tarn_error *error)
     TARN_TRY(folder_claim_resumed(run, error));
     TARN_TRY(run_cut_pieces(run, error));
     TARN_TRY(run_lay_out(run, error));
+    if (run->options.resume) {
+        notice_resumed(run);
+    }
     TARN_TRY(run->spool_bytes ? open_spool(run, error) : TARN_OK);
     TARN_TRY(run_drive(run, error));
     for (size_t i = 0; i < run->outlet_count; i++) {

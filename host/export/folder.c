@@ -385,10 +385,13 @@ static tarn_status finish_shard(export_run *run, tarn_error *error)
     flock(turn, LOCK_EX);
     bool complete = true;
     tarn_status status = TARN_OK;
-    for (part *one = run_next_part(run, NULL); one && complete; one = run_next_part(run, one)) {
+    for (part *one = run_next_part(run, NULL); one; one = run_next_part(run, one)) {
         bool claimed = one->entries != NULL;
-        complete = (claimed && is_kept(one)) || part_is_placed(one);
+        complete = ((claimed && is_kept(one)) || part_is_placed(one)) && complete;
         status = complete && !claimed && status == TARN_OK ? claim_adopted(one, error) : status;
+    }
+    if (!complete && status == TARN_OK) {
+        notice_incomplete(run);
     }
     status = complete && status == TARN_OK ? manifest_draft(run, error) : status;
     status = complete && status == TARN_OK ? manifest_place(run, error) : status;

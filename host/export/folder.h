@@ -48,8 +48,9 @@ bool receipt_write(const part *one, receipt_kind kind);
 void receipt_remove(const part *one);
 void manifest_read_earlier(export_run *run);
 /* Removes the manifest and the shards' receipts of some other export, whose files are about to be replaced.
- */
+ * That manifest stays among the unfinished files, from where the second function gives it; or NULL. */
 void manifest_drop_if_stale(const export_run *run);
+json_t *manifest_load_replaced(const export_run *run);
 /* Gives the part the entries of an earlier run if all its files are there and have their hashes. */
 bool part_resume(part *one);
 /* Gives the part the entries of another shard if that has placed its files. */
@@ -57,6 +58,12 @@ bool part_is_placed(part *one);
 /* Writes the manifest among the unfinished files; and gives it its name. */
 tarn_status manifest_draft(const export_run *run, tarn_error *error);
 tarn_status manifest_place(const export_run *run, tarn_error *error);
+
+/* notices.c: how much a resumed run keeps; how much of a sharded job is there; and, once all is, which
+ * files of the export before it are left over. */
+void notice_resumed(const export_run *run);
+void notice_incomplete(const export_run *run);
+void notice_leftovers(const export_run *run);
 
 /* Why a path is not one inside the output folder; or NULL, with its spelling without "." and "//". */
 const char *path_make_plain(const char *path, path_text *plain);

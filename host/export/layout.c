@@ -174,7 +174,8 @@ typedef struct standing_costs {
     double open_parts;
     double largest_piece, largest_band;
     const graph_node *hungriest;
-    double appetite; /* of that node */
+    double appetite;         /* of that node */
+    const graph_node *whole; /* for whose build it has that appetite, or NULL */
 } standing_costs;
 
 static void note_appetite(standing_costs *costs, const graph_node *node, double bytes)
@@ -182,6 +183,7 @@ static void note_appetite(standing_costs *costs, const graph_node *node, double 
     if (bytes > costs->appetite) {
         costs->appetite = bytes;
         costs->hungriest = node;
+        costs->whole = NULL;
     }
 }
 
@@ -205,7 +207,9 @@ static tarn_status measure_builds(const export_run *run, standing_costs *costs, 
             costs->build_peak = fmax(costs->build_peak, BASE_BYTES + cost.peak_bytes);
             costs->resident +=
                 (double)(node->setup.built_bytes ? node->setup.built_bytes : node->setup.build_bytes / 2);
+            bool hungrier = cost.peak_bytes > costs->appetite;
             note_appetite(costs, cost.hungriest, cost.peak_bytes);
+            costs->whole = hungrier ? node : costs->whole;
         }
     }
     free(used);
@@ -385,6 +389,20 @@ static int by_start(const void *a, const void *b)
     return (first->owner > second->owner) - (first->owner < second->owner);
 }
 
+static tarn_status refuse(const export_run *run, const standing_costs *costs, const candidate *nearest,
+                          tarn_error *error)
+{
+    const graph_node *node = nearest->hungriest;
+    plan_advice coarser = plan_advise_coarser(node == costs->hungriest ? costs->whole : NULL);
+    const char *advice = coarser.text;
+    if (!*advice && run->graph->host->options.block) {
+        advice = ", or leave --block out";
+    } else if (!*advice && node->info.type->kind == TARN_EXPORTER) {
+        advice = ", or export in tiles";
+    }
+    return plan_refuse(run->graph, node, nearest->peak_bytes, advice, error);
+}
+
 tarn_status run_lay_out(export_run *run, tarn_error *error)
 {
     const tarn_host_options *options = &run->graph->host->options;
@@ -418,10 +436,7 @@ tarn_status run_lay_out(export_run *run, tarn_error *error)
     }
     candidate *chosen = choose(all, usable);
     if (chosen->peak_bytes > (double)options->memory && chosen->hungriest) {
-        const char *advice = options->block                                        ? ", or leave --block out"
-                             : chosen->hungriest->info.type->kind == TARN_EXPORTER ? ", or export in tiles"
-                                                                                   : "";
-        return plan_refuse(run->graph, chosen->hungriest, chosen->peak_bytes, advice, error);
+        return refuse(run, &costs, chosen, error);
     }
     TARN_TRY(try_candidate(run, &costs, chosen, error));
     qsort((void *)run->pieces, run->piece_count, sizeof *run->pieces, by_start);

@@ -101,11 +101,22 @@ static void drop_foreign_receipts(const export_run *run)
     closedir(work);
 }
 
+static path_text replaced_path(const export_run *run)
+{
+    return path_format("%s/replaced." MANIFEST_NAME, run->folder->work.text);
+}
+
+json_t *manifest_load_replaced(const export_run *run)
+{
+    return json_load_file(replaced_path(run).text, 0, NULL);
+}
+
 void manifest_drop_if_stale(const export_run *run)
 {
     drop_foreign_receipts(run);
     json_t *manifest = json_load_file(manifest_path(run).text, 0, NULL);
-    if (manifest && !has_text(manifest, "job", job_name(run).digits)) {
+    if (manifest && !has_text(manifest, "job", job_name(run).digits) &&
+        rename(manifest_path(run).text, replaced_path(run).text) != 0) {
         unlink(manifest_path(run).text);
     }
     json_decref(manifest);
@@ -229,5 +240,6 @@ tarn_status manifest_place(const export_run *run, tarn_error *error)
     if (run->options.wrote && stat(path.text, &about) == 0) {
         run->options.wrote(run->options.user, path.text, (uint64_t)about.st_size);
     }
+    notice_leftovers(run);
     return TARN_OK;
 }

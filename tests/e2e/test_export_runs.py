@@ -201,9 +201,22 @@ class Memory(ExportTest):
             )
         self.assertFalse((self.folder / "out").exists())
 
+    def test_a_whole_node_that_cannot_fit_is_told_to_be_coarser_if_it_can(self):
+        content = probes(["sum"], size=(9000, 9000))
+        content["nodes"]["wet"] = {"use": "lakes", "in": "plane", "resolution": 4}
+        for name, can in (("wet", True), ("sum", False)):
+            content["export"][0]["in"] = name
+            done = self.tarn("explain", self.config(content), *PROBES, "--memory", "4M", status=1)
+            self.assertIn("raise --memory", done.stderr)
+            self.assertEqual(f"give '{name}' a coarser `resolution`" in done.stderr, can)
+
 
 class Cache(ExportTest):
     CACHED = [*PROBES, "--cache", "cache", "--block", 128]
+
+    def test_a_limit_without_a_cache_is_refused(self):
+        done = self.tarn("export", self.config(eroded()), "--cache-limit", "1G", status=2)
+        self.assertIn("add --cache DIR", done.stderr)
 
     def test_only_what_is_downstream_of_a_change_is_computed_again(self):
         content = probes(["last", "sum"], size=(256, 256))
@@ -295,6 +308,25 @@ class Shards(ExportTest):
         self.assertLess(len(visible(self.folder / "out")), 6)
         self.assertEqual(contents(self.export(eroded(), "--shard", "1/4")), expected)
 
+    def test_a_shard_says_how_many_tiles_of_its_own_job_are_present(self):
+        command = ["export", self.config(eroded()), "-o", "out", "--shard"]
+        self.assertIn("2 of this job's 6 tiles", self.tarn(*command, "2/3").stderr)
+        self.assertIn("4 of this job's 6 tiles", self.tarn(*command, "0/3").stderr)
+        self.assertEqual(self.tarn(*command, "1/3").stderr, "")
+        self.assertIn("3 of this job's 6 tiles", self.tarn(*command, "0/2", "--seed", 1).stderr)
+        self.assertIn("3 of this job's 6 tiles", self.tarn(*command, "1/2", "--seed", 2).stderr)
+        self.assertNotIn("manifest.json", contents(self.folder / "out"))
+
+    def test_tiles_left_over_from_an_earlier_export_are_kept_with_a_warning(self):
+        config = self.config(raw_tiles("{x}_{y}.r32"))
+        for out, shards in (("single", ["0/1"]), ("sharded", ["0/2", "1/2"])):
+            command = ["export", config, *PROBES, "-o", out]
+            self.tarn(*command, "--set", "heightmap.tile=5")  # 4 x 2 tiles, and then 2 x 1
+            said = [self.tarn(*command, "--shard", shard).stderr for shard in shards]
+            self.assertIn("still holds 6 files of an earlier export", said[-1])
+            self.assertEqual(len(list((self.folder / out).glob("*.r32"))), 8)
+            self.assertEqual(self.tarn(*command, "--set", "plane.gain=2").stderr, "")
+
     def test_there_may_be_more_shards_than_tiles(self):
         expected = contents(self.export(eroded(size=(100, 40)), out="single"))
         for shard in range(5):
@@ -384,6 +416,7 @@ class Interrupted(ExportTest):
         (out / "tiles/h_2_1.png").write_bytes(expected["tiles/h_2_1.png"][::-1])
         done = self.tarn("export", "config.yaml", "-o", "out", "--resume")
         self.assertEqual(done.stdout.count(".png"), 2)
+        self.assertIn("kept 4 of 6 tiles", done.stderr)
         self.assertEqual(contents(out), expected)
         self.assertEqual(
             self.tarn("export", "config.yaml", "-o", "out", "--resume", "--seed", 5).stdout.count(".png"), 6

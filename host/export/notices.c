@@ -1,0 +1,77 @@
+/* What an export tells its user about the state of the output folder. */
+#include <unistd.h>
+
+#include "core/host.h"
+#include "export/folder.h"
+
+typedef struct headcount {
+    size_t whole, all;
+} headcount;
+
+/* The parts of the exporters that write tiles, or of those that do not. */
+static headcount count_parts(const export_run *run, bool tiled)
+{
+    headcount count = {0};
+    for (part *one = run_next_part(run, NULL); one; one = run_next_part(run, one)) {
+        if (one->index != CLOSING_PART && outlet_is_tiled(one->owner) == tiled) {
+            count.all++;
+            count.whole += one->entries != NULL;
+        }
+    }
+    return count;
+}
+
+static void note(const export_run *run, path_text message)
+{
+    if (run->options.note) {
+        run->options.note(run->options.user, message.text);
+    }
+}
+
+void notice_resumed(const export_run *run)
+{
+    headcount tiles = count_parts(run, true);
+    headcount others = count_parts(run, false);
+    size_t own = tiles.whole; /* a shard answers only for its share */
+    for (part *one = run_next_part(run, NULL); one; one = run_next_part(run, one)) {
+        own += one->active && outlet_is_tiled(one->owner);
+    }
+    path_text of_tiles = path_format("%zu of %zu tiles", tiles.whole, own);
+    path_text of_others = path_format("%zu of %zu untiled exports", others.whole, others.all);
+    note(run, path_format("resuming: kept %s%s%s", tiles.all ? of_tiles.text : "",
+                          tiles.all && others.all ? " and " : "", others.all ? of_others.text : ""));
+}
+
+void notice_incomplete(const export_run *run)
+{
+    headcount tiles = count_parts(run, true);
+    note(run,
+         path_format("shard %d/%d is done, and %zu of this job's %zu tiles are present; the manifest comes "
+                     "when every shard has run with the same config, seed and build",
+                     run->options.shard, run->options.shard_count, tiles.whole, tiles.all));
+}
+
+void notice_leftovers(const export_run *run)
+{
+    json_t *manifest = manifest_load_replaced(run);
+    const json_t *files = json_object_get(manifest, "files");
+    const char *first = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < json_array_size(files); i++) {
+        const char *path = entry_path(json_array_get(files, i));
+        path_text plain;
+        if (!path_make_plain(path, &plain) && !json_object_get(run->folder->claims, plain.text) &&
+            access(path_format("%s/%s", run->folder->root.text, plain.text).text, F_OK) == 0) {
+            first = first ? first : path;
+            count++;
+        }
+    }
+    if (count) {
+        host_warn(run->graph->host,
+                  "'%s' still holds %zu %s of an earlier export that this one does not write, %s '%s'; "
+                  "remove what manifest.json does not list",
+                  run->folder->root.text, count, count == 1 ? "file" : "files",
+                  count == 1 ? "namely" : "such as", first);
+    }
+    json_decref(manifest);
+}
