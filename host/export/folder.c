@@ -440,5 +440,6 @@ void folder_close(export_run *run)
     }
     json_decref(out->claims);
     json_decref(out->earlier);
+    json_decref(out->replaced);
     pthread_mutex_destroy(&out->lock);
 }

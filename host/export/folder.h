@@ -15,6 +15,7 @@ typedef struct folder {
     pthread_mutex_t lock;     /* over `claims` */
     json_t *claims;           /* the exporter of each path */
     json_t *earlier;          /* the entries of the manifest that was there, by part */
+    json_t *replaced;         /* the manifest of another export, if this run removed one */
     bool same_job;            /* that manifest is of this very export */
     atomic_bool has_receipts; /* so the work is worth keeping after a failure */
 } folder;
@@ -48,7 +49,7 @@ bool receipt_write(const part *one, receipt_kind kind);
 void receipt_remove(const part *one);
 void manifest_read_earlier(export_run *run);
 /* Removes the manifest and the shards' receipts of some other export, whose files are about to be replaced.
- * That manifest stays among the unfinished files, from where the second function gives it; or NULL. */
+ * The second function gives a new reference to that manifest, whichever shard removed it; or NULL. */
 void manifest_drop_if_stale(const export_run *run);
 json_t *manifest_load_replaced(const export_run *run);
 /* Gives the part the entries of an earlier run if all its files are there and have their hashes. */

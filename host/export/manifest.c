@@ -108,18 +108,22 @@ static path_text replaced_path(const export_run *run)
 
 json_t *manifest_load_replaced(const export_run *run)
 {
-    return json_load_file(replaced_path(run).text, 0, NULL);
+    json_t *own = run->folder->replaced;
+    return own ? json_incref(own) : json_load_file(replaced_path(run).text, 0, NULL);
 }
 
 void manifest_drop_if_stale(const export_run *run)
 {
     drop_foreign_receipts(run);
     json_t *manifest = json_load_file(manifest_path(run).text, 0, NULL);
-    if (manifest && !has_text(manifest, "job", job_name(run).digits) &&
-        rename(manifest_path(run).text, replaced_path(run).text) != 0) {
+    if (!manifest || has_text(manifest, "job", job_name(run).digits)) {
+        json_decref(manifest);
+        return;
+    }
+    run->folder->replaced = manifest;
+    if (rename(manifest_path(run).text, replaced_path(run).text) != 0) {
         unlink(manifest_path(run).text);
     }
-    json_decref(manifest);
 }
 
 static bool has_contents(const char *path, const json_t *entry)

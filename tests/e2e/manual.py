@@ -49,6 +49,8 @@ def values_of(entry, params):
         value = entry.get(param["name"])
         if param["type"] == "list" and value:
             for item in value.values() if isinstance(value, dict) else value:
+                if not isinstance(item, dict):
+                    item = {member["name"]: item for member in param["items"] if member["required"]}
                 yield from values_of(item, param["items"])
         elif value is not None:
             yield value, param
