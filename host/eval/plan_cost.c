@@ -9,12 +9,33 @@
 /* A node that declares its own needs usually iterates; against a point node it weighs about this. */
 static const double ITERATING_WEIGHT = 20;
 
-/* Of a table: a vertex with its normal, its UV and two triangles. */
-static const double WORDS_IN_A_ROW = 14;
+/* Of a table: a vertex with its normal, its UV and two triangles; a place, rotation, scale, species and wind.
+ */
+static const double WORDS_IN_A_VERTEX = 14;
+static const double WORDS_IN_AN_INSTANCE = 10;
 
 typedef struct tally {
     double cpu, gpu;
 } tally;
+
+/* A coarser level has fewer vertices on the same ground, but all the instances. */
+static double table_channels(const tarn_link *link, int32_t level)
+{
+    return link->density *
+           (link->meaning == TARN_INSTANCES ? ldexp(WORDS_IN_AN_INSTANCE, 2 * level) : WORDS_IN_A_VERTEX);
+}
+
+static double fixed_table_bytes(const task *one)
+{
+    double bytes = 0;
+    for (int32_t port = 0; one->kind != TASK_BUILD && port < one->node->info.output_count; port++) {
+        const tarn_link *link = one->node->info.outputs[port];
+        if (port_in(one->wanted, port)) {
+            bytes += link->fixed_vertices * WORDS_IN_A_VERTEX * sizeof(float) + link->picture_bytes;
+        }
+    }
+    return bytes;
+}
 
 static double wanted_channels(const task *one)
 {
@@ -22,7 +43,7 @@ static double wanted_channels(const task *one)
     for (int32_t port = 0; one->kind != TASK_BUILD && port < one->node->info.output_count; port++) {
         const tarn_link *link = one->node->info.outputs[port];
         channels += !port_in(one->wanted, port)    ? 0
-                    : tarn_is_table(link->meaning) ? link->density * WORDS_IN_A_ROW
+                    : tarn_is_table(link->meaning) ? table_channels(link, one->region.level)
                                                    : link->channels;
     }
     return channels;
@@ -44,7 +65,7 @@ static double largest_plane_bytes(const task *one)
 
 static tally result_bytes(const task *leader)
 {
-    double bytes = wanted_channels(leader) * plane_bytes(leader->region);
+    double bytes = wanted_channels(leader) * plane_bytes(leader->region) + fixed_table_bytes(leader);
     tally where = {leader->on_gpu ? 0 : bytes, leader->on_gpu ? bytes : 0};
     for (const source *reader = leader->readers; reader; reader = reader->next_reader) {
         *(reader->consumer && reader->consumer->on_gpu ? &where.gpu : &where.cpu) = bytes;

@@ -149,10 +149,10 @@ static json_t *number_of(double value)
     return whole ? json_integer((json_int_t)value) : isfinite(value) ? json_real(value) : json_null();
 }
 
-static tarn_status note_numbers(tarn_file *file, const char *key, const double *values, size_t count)
+static tarn_status note_list(tarn_file *file, const char *key, const double *values, size_t count)
 {
-    json_t *note = count == 1 ? number_of(values[0]) : json_array();
-    for (size_t i = 0; count != 1 && note && i < count; i++) {
+    json_t *note = json_array();
+    for (size_t i = 0; note && i < count; i++) {
         if (json_array_append_new(note, number_of(values[i])) != 0) {
             json_decref(note);
             note = NULL;
@@ -161,13 +161,21 @@ static tarn_status note_numbers(tarn_file *file, const char *key, const double *
     return json_object_set_new(file->notes, key, note) == 0 ? TARN_OK : TARN_NO_MEMORY;
 }
 
+static tarn_status note_numbers(tarn_file *file, const char *key, const double *values, size_t count)
+{
+    if (count != 1) {
+        return note_list(file, key, values, count);
+    }
+    return json_object_set_new(file->notes, key, number_of(values[0])) == 0 ? TARN_OK : TARN_NO_MEMORY;
+}
+
 static tarn_status note_text(tarn_file *file, const char *key, const char *text)
 {
     return json_object_set_new(file->notes, key, json_string(text)) == 0 ? TARN_OK : TARN_NO_MEMORY;
 }
 
-const tarn_files EXPORT_FILES = {sizeof(tarn_files), create_file,  append,   write_at,
-                                 working_path,       note_numbers, note_text};
+const tarn_files EXPORT_FILES = {sizeof(tarn_files), create_file,  append,    write_at,
+                                 working_path,       note_numbers, note_text, note_list};
 
 tarn_status files_rest(const tarn_call *call, part *owner, tarn_status status)
 {
@@ -197,7 +205,7 @@ static tarn_status describe_file(const tarn_call *call, const part *owner, tarn_
     json_t *entry = json_pack("{ss ss sI ss}", "path", file->path, "exporter", exporter->node->info.type_name,
                               "bytes", (json_int_t)file->length, "xxh128", key_to_text(sum).digits);
     bool noted = json_array_append_new(entries, entry) == 0;
-    if (noted && owner->index != CLOSING_PART) {
+    if (noted && owner->index != CLOSING_PART && exporter_covers_ground(exporter->node)) {
         tarn_region region = owner->public.region;
         noted = json_object_update_new(entry, json_pack("{s[ii] so s[oo]}", "size", region.width,
                                                         region.height, "spacing", number_of(call->cell),

@@ -173,6 +173,7 @@ typedef struct standing_costs {
     double build_peak; /* while those are built */
     double open_parts;
     double largest_piece, largest_band;
+    double all_tables; /* the pieces of tables together */
     const graph_node *hungriest;
     double appetite;         /* of that node */
     const graph_node *whole; /* for whose build it has that appetite, or NULL */
@@ -223,6 +224,7 @@ static tarn_status measure_standing(const export_run *run, standing_costs *costs
         const piece *one = run->pieces[i];
         costs->largest_piece = fmax(costs->largest_piece, one->bytes);
         costs->largest_band = fmax(costs->largest_band, one->kind == PIECE_TABLES ? 0 : one->bytes);
+        costs->all_tables += one->kind == PIECE_TABLES ? one->bytes : 0;
         note_appetite(costs, one->owner->owner->node, one->bytes);
     }
     for (const outlet *exporter = run->outlets; exporter < run->outlets + run->outlet_count; exporter++) {
@@ -297,6 +299,8 @@ static tarn_status fit_memory(const export_run *run, layout *grid, const standin
     grid->lookahead = grid->at_once + (size_t)fmin(extra, (double)grid->at_once);
     if (spare / 2 > (double)grid->at_once * costs->largest_piece) {
         grid->piece_allowance = fmax(grid->piece_allowance, (double)grid->at_once * costs->largest_piece);
+        double tables_at_once = fmin(costs->all_tables, (double)grid->at_once * costs->largest_piece);
+        grid->peak_bytes += fmax(0, tables_at_once - costs->largest_piece);
     }
     return TARN_OK;
 }
@@ -397,7 +401,7 @@ static tarn_status refuse(const export_run *run, const standing_costs *costs, co
     const char *advice = coarser.text;
     if (!*advice && run->graph->host->options.block) {
         advice = ", or leave --block out";
-    } else if (!*advice && node->info.type->kind == TARN_EXPORTER) {
+    } else if (!*advice && node->info.type->kind == TARN_EXPORTER && exporter_covers_ground(node)) {
         advice = ", or export in tiles";
     }
     return plan_refuse(run->graph, node, nearest->peak_bytes, advice, error);

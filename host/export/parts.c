@@ -217,7 +217,9 @@ static tarn_status find_table_reads(export_run *run, piece *one, tarn_error *err
             }
         }
     }
-    one->bytes = status == TARN_OK ? plan_measure(&made).peak_bytes : 0;
+    const tarn_export *job = &one->owner->owner->job;
+    one->bytes = (status == TARN_OK ? plan_measure(&made).peak_bytes : 0) + job->table_bytes +
+                 job->table_bytes_per_sample * (double)tarn_region_samples(one->public.region);
     plan_free(&made);
     return status;
 }

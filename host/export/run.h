@@ -158,6 +158,17 @@ static inline size_t layout_block_count(const layout *grid)
     return (size_t)(grid->columns * grid->rows);
 }
 
+/* False if it reads only plants, which are the same wherever the window lies. */
+static inline bool exporter_covers_ground(const graph_node *exporter)
+{
+    for (tarn_input input = 1; input < exporter->info.input_count; input++) {
+        if (exporter->call.inputs[input]->meaning != TARN_PLANT) {
+            return true;
+        }
+    }
+    return exporter->info.input_count == 1;
+}
+
 static inline bool outlet_is_tiled(const outlet *exporter)
 {
     return exporter->job.tile_width || exporter->job.tile_height;

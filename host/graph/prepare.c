@@ -59,8 +59,9 @@ static tarn_status declare_setup(builder *self, graph_node *node)
     for (size_t i = 0; i < count; i++) {
         const tarn_port *port = &type->outputs[i];
         shapes[i] = port->like_input && in
-                        ? (tarn_output_shape){in->meaning, in->channels, in->names, in->density}
-                        : (tarn_output_shape){port->meaning, port->channels, NULL, 0};
+                        ? (tarn_output_shape){in->meaning, in->channels,       in->names,
+                                              in->density, in->fixed_vertices, in->picture_bytes}
+                        : (tarn_output_shape){.meaning = port->meaning, .channels = port->channels};
         outputs[i] = &shapes[i];
     }
     node->info.output_count = (int32_t)count;
@@ -135,8 +136,9 @@ static tarn_status link_outputs(builder *self, graph_node *node)
         if (!name) {
             return error_no_memory(self->config.error);
         }
-        links[port] = (tarn_link){name,         shape->meaning,      shape->channels,
-                                  shape->names, is_point_only(node), shape->density};
+        links[port] = (tarn_link){
+            name,           shape->meaning,        shape->channels,     shape->names, is_point_only(node),
+            shape->density, shape->fixed_vertices, shape->picture_bytes};
         outputs[port] = &links[port];
     }
     info->outputs = outputs;

@@ -1,6 +1,7 @@
 """`scatter` and the `instances` exporter."""
 
 import csv
+import json
 import unittest
 
 import numpy as np
@@ -171,7 +172,7 @@ class Scatter(ScatterTest):
 
 class Instances(ScatterTest):
     def forest(self, *exports):
-        plants = [{"plant": "fir"}, {"plant": "tree", "species": "oak"}]
+        plants = ["fir", {"plant": "tree", "species": "oak"}]
         entries = [{}] + [{"plants": plants, **entry} for entry in exports]
         nodes = {"fir": SAPLING, "tree": {**SAPLING, "kind": "broadleaf"}}
         out = self.export(self.scene(HILLS, entries, size=60, species={"oak": {}, "fir": {}}, nodes=nodes))
@@ -203,6 +204,65 @@ class Instances(ScatterTest):
         )
         bare = self.export(self.scene(exports=[{"path": "d.glb"}], density=0), out="bare")
         self.assertEqual(gltf_faults([*out.glob("*.glb"), bare / "d.glb"]), 4 * [[]])
+
+    def test_overlapping_tiles_hold_each_plant_once_on_the_ground_of_the_same_mesh_tile(self):
+        tiled = {"path": "{x}_{y}.csv", "tile": 33, "overlap": 1}
+        scene = self.scene(HILLS, [{}, tiled], size=97, cell=2, origin=(-64, 10), spacing=0.7)
+        scene["export"].append({"use": "mesh", "in": "land", "path": "{x}_{y}.glb", "tile": 33})
+        out = self.export(scene)
+        self.assertEqual(
+            {path.stem for path in out.glob("?_?.csv")}, {path.stem for path in out.glob("*.glb")}
+        )
+        self.assertEqual(
+            sorted(Placements(*out.glob("?_?.csv")).rows), sorted(Placements(out / "instances.csv").rows)
+        )
+        for x, y in np.ndindex(3, 3):
+            trees = Placements(out / f"{x}_{y}.csv")
+            for metres in (trees.x + 64 - 64 * x, trees.z - 10 - 64 * y):
+                self.assertTrue(0 <= metres.min() < 0.2 and 63.8 < metres.max() <= 64)
+
+    def test_gltf_has_the_origin_of_a_mesh_and_the_manifest_gives_it(self):
+        for chosen, expected in (({}, [500000, 5000000]), ({"origin": [499990, 4999000]}, [499990, 4999000])):
+            exports = [{}, {"path": "trees.glb", **chosen}, {"path": "moved.csv", "origin": expected}]
+            scene = self.scene(exports=exports, size=33, origin=(500000, 5000000))
+            scene["export"].append({"use": "mesh", "in": "land", "path": "land.glb", **chosen})
+            out = self.export(scene)
+            files = json.loads((out / "manifest.json").read_text())["files"]
+            self.assertEqual([entry["mesh_origin"] for entry in files], [[0, 0]] + 3 * [expected])
+            world, moved = Placements(out / "instances.csv"), Placements(out / "moved.csv")
+            wanted = np.column_stack([world.x, world.z]) - expected
+            places = [node["translation"][::2] for node in Glb(out / "trees.glb").json["nodes"][:-1]]
+            np.testing.assert_allclose(places, wanted, atol=1e-3)
+            np.testing.assert_allclose(np.column_stack([moved.x, moved.z]), wanted, atol=2e-3)
+
+    def test_wind_goes_to_a_second_uv_set_unless_told_otherwise(self):
+        homes = {"auto": {"TEXCOORD_1"}, "uv": {"TEXCOORD_1"}, "color": {"COLOR_0"}, "none": set()}
+        out, _ = self.forest(*({"path": f"{wind}.glb", "wind": wind} for wind in homes))
+        for wind, home in homes.items():
+            attributes = Glb(out / f"{wind}.glb").json["meshes"][0]["primitives"][0]["attributes"]
+            self.assertEqual(set(attributes) - {"POSITION", "NORMAL", "TEXCOORD_0"}, home)
+
+    def test_a_level_of_detail_that_a_plant_lacks_is_refused(self):
+        scene = self.scene(exports=[{"path": "a.glb", "plants": ["fir"], "lod": 3}], nodes={"fir": SAPLING})
+        done = self.tarn("export", self.config(scene), "-o", "out", status=2)
+        self.assertIn("'fir' has no level of detail 3; its levels run from 0 to 2", done.stderr)
+
+    def test_millions_of_plain_nodes_get_a_warning_before_any_work(self):
+        for entry, warned in (({"path": "a.glb"}, True), ({"path": "{x}_{y}.glb", "tile": 1000}, False)):
+            said = self.tarn("explain", self.config(self.scene(exports=[entry], size=2000, spacing=1))).stderr
+            self.assertEqual("up to 1.8 million nodes" in said, warned)  # 0.44 to the square metre
+
+    def test_the_manifest_lists_triangles_and_puts_no_plant_on_the_ground(self):
+        scene = self.scene(exports=[], size=9, nodes={"fir": SAPLING})
+        scene["export"] = [{"use": "mesh", "in": name, "path": f"{name}.obj"} for name in ("land", "fir")]
+        files = {
+            entry["path"]: entry
+            for entry in json.loads((self.export(scene) / "manifest.json").read_text())["files"]
+        }
+        self.assertEqual((files["land.obj"]["triangles"], files["land.obj"]["size"]), ([2 * 8 * 8], [9, 9]))
+        self.assertEqual(len(files["fir.obj"]["triangles"]), 3)
+        for path in ("fir.obj", "fir.mtl", "fir_obj_leaf.png"):
+            self.assertEqual({"size", "spacing", "origin"} & set(files[path]), set())
 
     def test_mistakes_name_their_mend(self):
         two = [{"plant": "fir"}, {"plant": "fir", "species": "pine"}]

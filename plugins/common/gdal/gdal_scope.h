@@ -7,6 +7,9 @@
 #include <ogr_srs_api.h>
 #include <tarn/call.h>
 
+/* The memory that GDAL and the libraries that it brings take, once loaded. */
+enum { GDAL_LIBRARY_BYTES = 34 << 20 };
+
 /* Every use of GDAL lies between these two, on one thread. They do not nest. */
 void gdal_enter(void);
 void gdal_leave(void);

@@ -11,6 +11,7 @@ enum { FILTER_LINEAR = 9729, FILTER_MIPMAPS = 9987, WRAP_CLAMP = 33071, WRAP_REP
 typedef struct view {
     struct view *next;
     size_t size;
+    gltf_producer producer; /* in place of the bytes, if it has a function */
     unsigned char bytes[];
 } view;
 
@@ -18,6 +19,7 @@ struct gltf {
     json_t *root;
     view *first, *last;
     size_t binary_size;
+    gltf_producer nodes;
     bool failed;
 };
 
@@ -113,15 +115,17 @@ void gltf_use_extension(gltf *document, const char *name, bool required)
     }
 }
 
-static void *add_view(gltf *document, size_t size, gltf_target target, size_t stride, int *index)
+static void *add_view(gltf *document, size_t size, gltf_target target, size_t stride, gltf_producer producer,
+                      int *index)
 {
-    view *added = calloc(1, sizeof *added + padded(size));
+    view *added = calloc(1, sizeof *added + (producer.produce ? 0 : padded(size)));
     if (!added) {
         document->failed = true;
         *index = -1;
         return NULL;
     }
     added->size = padded(size);
+    added->producer = producer;
     *(document->last ? &document->last->next : &document->first) = added;
     document->last = added;
 
@@ -138,20 +142,53 @@ static void *add_view(gltf *document, size_t size, gltf_target target, size_t st
     return added->bytes;
 }
 
-void *gltf_add_accessor(gltf *document, gltf_layout layout, int *accessor)
+static void *add_accessor(gltf *document, gltf_layout layout, gltf_producer producer, int *accessor)
 {
     static const char *const types[] = {"SCALAR", "VEC2", "VEC3", "VEC4"};
     size_t component_size = layout.component >= GLTF_U32 ? 4 : layout.component == GLTF_U16 ? 2 : 1;
     size_t stride = component_size * (size_t)layout.components;
     stride = layout.target == GLTF_VERTICES ? padded(stride) : stride;
     int index;
-    void *room = add_view(document, stride * layout.count, layout.target, stride, &index);
+    void *room = add_view(document, stride * layout.count, layout.target, stride, producer, &index);
     *accessor =
         gltf_add(document, "accessors",
                  json_pack("{s:i, s:i, s:o*, s:I, s:s}", "bufferView", index, "componentType",
                            (int)layout.component, "normalized", layout.normalised ? json_true() : NULL,
                            "count", (json_int_t)layout.count, "type", types[layout.components - 1]));
     return room;
+}
+
+void *gltf_add_accessor(gltf *document, gltf_layout layout, int *accessor)
+{
+    return add_accessor(document, layout, (gltf_producer){0}, accessor);
+}
+
+int gltf_stream_floats(gltf *document, int32_t components, size_t count, gltf_producer producer)
+{
+    int accessor;
+    add_accessor(document, (gltf_layout){GLTF_F32, components, .count = count}, producer, &accessor);
+    return accessor;
+}
+
+void gltf_stream_nodes(gltf *document, gltf_producer producer)
+{
+    document->nodes = producer;
+}
+
+static int add_dumped(const char *bytes, size_t count, void *out)
+{
+    stream_add(out, bytes, count);
+    return 0;
+}
+
+void gltf_stream_text(stream *out, const char *text)
+{
+    json_t *string = gltf_text(text);
+    if ((!string || json_dump_callback(string, add_dumped, out, JSON_ENCODE_ANY) != 0) &&
+        out->status == TARN_OK) {
+        out->status = TARN_NO_MEMORY;
+    }
+    json_decref(string);
 }
 
 void gltf_set_bounds(gltf *document, int accessor, const double low[3], const double high[3])
@@ -166,7 +203,7 @@ void gltf_set_bounds(gltf *document, int accessor, const double low[3], const do
 static int add_texture(gltf *document, const patch_material *material)
 {
     int index;
-    void *room = add_view(document, material->png_size, GLTF_PLAIN, 0, &index);
+    void *room = add_view(document, material->png_size, GLTF_PLAIN, 0, (gltf_producer){0}, &index);
     if (room) {
         memcpy(room, material->png, material->png_size);
     }
@@ -191,28 +228,53 @@ int gltf_add_material(gltf *document, const patch_material *material)
                               material->foliage ? "MASK" : "OPAQUE", "doubleSided", material->foliage));
 }
 
+/* `text` is all the JSON but the streamed nodes, which go before its last brace. */
+static void add_json(const gltf *document, const char *text, stream *out)
+{
+    stream_add(out, text, strlen(text) - 1);
+    if (document->nodes.produce) {
+        stream_add_text(out, ",\"nodes\":[");
+        document->nodes.produce(document->nodes.user, out);
+        stream_add_text(out, "]");
+    }
+    stream_add_text(out, "}");
+}
+
+static void add_binary(const gltf *document, stream *out)
+{
+    uint32_t chunk[] = {(uint32_t)document->binary_size, BINARY_CHUNK};
+    stream_add(out, chunk, sizeof chunk);
+    for (const view *each = document->first; each && out->status == TARN_OK; each = each->next) {
+        if (each->producer.produce) {
+            each->producer.produce(each->producer.user, out);
+        } else {
+            stream_add(out, each->bytes, each->size);
+        }
+    }
+}
+
 static tarn_status write_chunks(const tarn_call *call, const gltf *document, const char *text,
                                 const tarn_files *files, tarn_file *file)
 {
-    size_t length = strlen(text);
+    stream out = {.call = call, .files = files};
+    add_json(document, text, &out); /* only to learn its length */
+    TARN_TRY(stream_flush(&out));
+    size_t length = out.flushed;
     size_t total = HEADER_BYTES + CHUNK_HEADER_BYTES + padded(length);
     total += document->first ? CHUNK_HEADER_BYTES + document->binary_size : 0;
     if (total > UINT32_MAX) {
         return tarn_fail(call, "a glb file holds under 4 GiB and this needs %zu MiB; export it in tiles",
                          total >> 20U);
     }
+    out.file = file;
     uint32_t header[] = {GLB_MAGIC, GLB_VERSION, (uint32_t)total, (uint32_t)padded(length), JSON_CHUNK};
-    TARN_TRY(files->append(call, file, header, sizeof header));
-    TARN_TRY(files->append(call, file, text, length));
-    TARN_TRY(files->append(call, file, "   ", padded(length) - length));
+    stream_add(&out, header, sizeof header);
+    add_json(document, text, &out);
+    stream_add(&out, "   ", padded(length) - length);
     if (document->first) {
-        uint32_t chunk[] = {(uint32_t)document->binary_size, BINARY_CHUNK};
-        TARN_TRY(files->append(call, file, chunk, sizeof chunk));
+        add_binary(document, &out);
     }
-    for (const view *each = document->first; each; each = each->next) {
-        TARN_TRY(files->append(call, file, each->bytes, each->size));
-    }
-    return TARN_OK;
+    return stream_flush(&out);
 }
 
 tarn_status gltf_write(const tarn_call *call, gltf *document, const tarn_files *files, tarn_file *file)

@@ -1,4 +1,4 @@
-/* Builds a binary glTF 2.0 file in memory. A document copies what it is given and may outlive a call;
+/* Builds a binary glTF 2.0 file in memory. A document copies what it is given, but for what it streams;
  * one thread uses it at a time. Functions that add something return its index. When memory runs out
  * they return -1, and gltf_write reports it, so there is no need to check each of them. */
 #ifndef TARN_COMMON_GLTF_H
@@ -7,6 +7,7 @@
 #include <jansson.h>
 
 #include "patch.h"
+#include "stream.h"
 
 typedef struct gltf gltf;
 
@@ -58,6 +59,22 @@ void gltf_use_extension(gltf *document, const char *name, bool required);
 /* Adds an accessor and returns zeroed room for its data, to be filled before gltf_write; or NULL. */
 void *gltf_add_accessor(gltf *document, gltf_layout layout, int *accessor);
 
+/* Makes a part of the file while that is written, so that it is never in memory. It may run more than once,
+ * and `user` must last until gltf_write. */
+typedef struct gltf_producer {
+    void (*produce)(const void *user, stream *out);
+    const void *user;
+} gltf_producer;
+
+/* Adds an accessor of plain floats, all of which the producer writes. */
+int gltf_stream_floats(gltf *document, int32_t components, size_t count, gltf_producer producer);
+
+/* In place of any gltf_add to "nodes": the producer writes all of them as JSON, with commas between. */
+void gltf_stream_nodes(gltf *document, gltf_producer producer);
+
+/* Writes a name as a JSON string. */
+void gltf_stream_text(stream *out, const char *text);
+
 /* Gives an accessor of three components its `min` and `max`. */
 void gltf_set_bounds(gltf *document, int accessor, const double low[3], const double high[3]);
 
@@ -68,7 +85,7 @@ int gltf_add_material(gltf *document, const patch_material *material);
 int gltf_add_mesh(gltf *document, const char *name, const patch *patches, size_t count,
                   const patch_material *described, int *materials, const gltf_style *style);
 
-/* One level of detail of a TARN_PLANT table, or its coarsest, as a mesh with its materials. */
+/* One level of detail of a TARN_PLANT table, as a mesh with its materials. */
 tarn_status gltf_add_plant(const tarn_call *call, gltf *document, const tarn_table *plant, const char *name,
                            uint32_t lod, patch_wind wind, int *mesh);
 

@@ -162,7 +162,6 @@ tarn_status gltf_add_plant(const tarn_call *call, gltf *document, const tarn_tab
     size_t count;
     TARN_TRY(patch_source_open(call, plant, &source));
     TARN_TRY(patch_plant_materials(call, &source, &described));
-    lod = lod < source.lod_count ? lod : source.lod_count - 1;
     TARN_TRY(patch_cut_lod(call, &source, lod, true, &patches, &count));
     if (count == 0) {
         return tarn_fail(call, "the plant '%s' has no triangles on level of detail %u", name, lod);

@@ -7,6 +7,12 @@
 /* Up to here a 32-bit float resolves a millimetre. */
 static const double NEAR_ORIGIN_METRES = 16384;
 
+/* For each vertex: the patches; and meshoptimizer's tables, which are gone before a writer starts. */
+static const double PATCH_BYTES = 32;
+static const double OPTIMISER_BYTES = 74;
+/* Of a plant's pictures: what their PNG files take, and a writer's copy of those. */
+static const double ENCODED_SHARE = 0.25;
+
 static const tarn_column *find_column(const tarn_table *table, const char *name, tarn_element element,
                                       int32_t components)
 {
@@ -148,8 +154,23 @@ tarn_status patch_cut_lod(const tarn_call *call, const patch_source *source, uin
     return tarn_cancelled(call) ? TARN_CANCELLED : TARN_OK;
 }
 
-void patch_file_origin(const tarn_world *world, double origin[2])
+double patch_bytes_per_vertex(double writer_bytes)
 {
+    return PATCH_BYTES + fmax(OPTIMISER_BYTES, writer_bytes);
+}
+
+double patch_plant_bytes(const tarn_link *plant, double writer_bytes_per_vertex)
+{
+    return plant->fixed_vertices * patch_bytes_per_vertex(writer_bytes_per_vertex) +
+           plant->picture_bytes * ENCODED_SHARE;
+}
+
+void patch_file_origin(const tarn_world *world, const double chosen[2], double origin[2])
+{
+    if (tarn_is_set(chosen[0])) {
+        memcpy(origin, chosen, 2 * sizeof *origin);
+        return;
+    }
     double east = (double)world->region.x * world->cell;
     double south = (double)world->region.y * world->cell;
     bool far = fmax(fabs(east), fabs(south)) > NEAR_ORIGIN_METRES;

@@ -52,9 +52,16 @@ tarn_status patch_cut_lod(const tarn_call *call, const patch_source *source, uin
 tarn_status patch_plant_materials(const tarn_call *call, const patch_source *source,
                                   patch_material **materials);
 
-/* The metres east and south that are (0, 0) in a mesh file: the world's own (0, 0), unless the world
- * lies so far from it that 32-bit floats would be coarse; then its north-west sample. */
-void patch_file_origin(const tarn_world *world, double origin[2]);
+/* The memory that cutting takes for each vertex, with what a writer then holds for each. */
+double patch_bytes_per_vertex(double writer_bytes);
+
+/* The memory that writing a plant takes, its encoded pictures included. */
+double patch_plant_bytes(const tarn_link *plant, double writer_bytes_per_vertex);
+
+/* The metres east and south that are (0, 0) in a mesh file: `chosen`, if that is set. Else the world's own
+ * (0, 0), unless the world lies so far from it that 32-bit floats would be coarse; then its north-west
+ * sample. */
+void patch_file_origin(const tarn_world *world, const double chosen[2], double origin[2]);
 
 static inline const float *patch_position(const patch *cut, size_t vertex)
 {

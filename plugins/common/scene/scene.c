@@ -9,8 +9,8 @@ const char *const scene_wind_choices[] = {"auto", "none", "uv", "color", NULL};
 
 static const char LOD_MARK[] = "{lod}";
 static const double GROUND_ROUGHNESS = 0.95;
-/* The patches, meshoptimizer's tables and the shifted UVs; and the colour map, compressed. */
-static const double BYTES_PER_VERTEX = 116;
+/* With a colour map: the shifted UVs, and the map, compressed. */
+static const double COLOUR_BYTES_PER_VERTEX = 8;
 static const double COLOUR_BYTES_PER_SAMPLE = 3;
 
 typedef struct scene_job {
@@ -45,6 +45,20 @@ static tarn_status check_tiles(const tarn_call *call, const tarn_export *job)
     return TARN_OK;
 }
 
+static void declare_memory(const tarn_call *call, tarn_export *job, const scene_format *format)
+{
+    const scene_params *params = call->params;
+    const tarn_link *mesh = call->inputs[params->in];
+    if (is_plant(call)) {
+        job->table_bytes = patch_plant_bytes(mesh, format->bytes_per_vertex);
+        return;
+    }
+    double vertex_bytes =
+        patch_bytes_per_vertex(format->bytes_per_vertex) + (params->colour ? COLOUR_BYTES_PER_VERTEX : 0);
+    job->table_bytes_per_sample = (mesh->density > 0 ? mesh->density : 1) * vertex_bytes;
+    job->bytes_per_sample = params->colour ? COLOUR_BYTES_PER_SAMPLE : 0;
+}
+
 tarn_status scene_begin(const tarn_call *call, tarn_export *job, const scene_format *format)
 {
     const scene_params *params = call->params;
@@ -68,9 +82,7 @@ tarn_status scene_begin(const tarn_call *call, tarn_export *job, const scene_for
     job->tile_width = params->tile;
     job->tile_height = params->tile;
     job->overlap = params->tile ? 1 : 0;
-    double density = call->inputs[params->in]->density;
-    double mesh_bytes = (density > 0 ? density : 1) * (BYTES_PER_VERTEX + format->bytes_per_vertex);
-    job->bytes_per_sample = is_plant(call) ? 0 : mesh_bytes + (params->colour ? COLOUR_BYTES_PER_SAMPLE : 0);
+    declare_memory(call, job, format);
     return TARN_OK;
 }
 
@@ -142,15 +154,6 @@ static tarn_status describe_ground(const tarn_call *call, const tarn_part *part,
     return TARN_OK;
 }
 
-static void find_origin(const scene *content, double origin[2])
-{
-    if (tarn_is_set(content->params->origin[0])) {
-        memcpy(origin, content->params->origin, 2 * sizeof *origin);
-    } else {
-        patch_file_origin(content->job->world, origin);
-    }
-}
-
 /* All of a scene but its path and its levels of detail. */
 static tarn_status describe_scene(const tarn_call *call, const tarn_part *part, const tarn_table *table,
                                   scene *content)
@@ -184,7 +187,7 @@ static tarn_status describe_scene(const tarn_call *call, const tarn_part *part, 
         return TARN_OK;
     }
     double origin[2];
-    find_origin(content, origin);
+    patch_file_origin(part->job->world, params->origin, origin);
     content->offset[0] = table->origin[0] - origin[0];
     content->offset[1] = table->origin[1];
     content->offset[2] = table->origin[2] - origin[1];
@@ -211,10 +214,10 @@ static tarn_status note_facts(const scene *content, tarn_file *file)
     }
     if (!content->is_plant) {
         double origin[2];
-        find_origin(content, origin);
+        patch_file_origin(content->job->world, content->params->origin, origin);
         TARN_TRY(files->note_numbers(file, "mesh_origin", origin, 2));
     }
-    return files->note_numbers(file, "triangles", triangles, content->lod_count);
+    return files->note_list(file, "triangles", triangles, content->lod_count);
 }
 
 /* Writes the levels of detail from `first` up to `end` as one file. */

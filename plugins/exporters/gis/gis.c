@@ -58,6 +58,13 @@ static int format_of(const tarn_call *call)
     return tarn_has_extension(path, ".tiff") ? GEOTIFF : format;
 }
 
+static tarn_status prepare(const tarn_call *call, tarn_setup *setup)
+{
+    (void)call;
+    setup->held_bytes = GDAL_LIBRARY_BYTES;
+    return TARN_OK;
+}
+
 static tarn_status begin(const tarn_call *call, tarn_export *job)
 {
     const gis *node = call->params;
@@ -264,7 +271,7 @@ static const tarn_exporter exporter = {.size = sizeof exporter,
                                        .close = close_part,
                                        .discard = discard_part};
 
-TARN_PLUGIN(TARN_NODE(gis, .kind = TARN_EXPORTER, .params = params,
+TARN_PLUGIN(TARN_NODE(gis, .kind = TARN_EXPORTER, .params = params, .prepare = prepare,
                       .extensions = TARN_EXPORTER_EXTENSIONS(&exporter),
                       .help = "Writes a GeoTIFF, ASCII grid, BT, HFZ or Terragen file\n\n"
                               "Terrain that came from dem keeps its place on Earth."));

@@ -8,7 +8,10 @@
 #include "foliage_material.h"
 #include "png_write.h"
 
-enum { RGBA = 4, BYTE_VALUES = 256, SUFFIX_BYTES = 32 };
+enum { RGBA = 4, BYTE_VALUES = 256, SUFFIX_BYTES = 32, BAND_ROWS = 64 };
+
+/* Of a plant's pictures, which hold each material twice: what the baked maps and their PNG files take. */
+static const double BAKED_SHARE = 1;
 
 typedef struct material {
     tarn_input in;
@@ -27,8 +30,9 @@ typedef struct baking {
     const tarn_table *plant;
 } baking;
 
-/* Replaces the texels with their albedo in RGB and their roughness in alpha. */
-static tarn_status bake(const tarn_call *call, tarn_view *view, const foliage_material *look, float *texels)
+/* Replaces some rows of texels with their albedo in RGB and their roughness in alpha. */
+static tarn_status bake(const tarn_call *call, tarn_view *view, const foliage_material *look, int32_t rows,
+                        float *texels)
 {
     tarn_view_set(view, "tint", (double[]){look->tint[0], look->tint[1], look->tint[2]}, 3);
     tarn_view_set(view, "roughness", (double[]){look->roughness}, 1);
@@ -41,9 +45,9 @@ static tarn_status bake(const tarn_call *call, tarn_view *view, const foliage_ma
     GLuint framebuffer;
     GLuint no_vertices;
     glCreateTextures(GL_TEXTURE_2D, 2, textures);
-    glTextureStorage2D(textures[0], 1, GL_RGBA32F, look->side, look->side);
-    glTextureStorage2D(textures[1], 1, GL_RGBA32F, look->side, look->side);
-    glTextureSubImage2D(textures[0], 0, 0, 0, look->side, look->side, GL_RGBA, GL_FLOAT, texels);
+    glTextureStorage2D(textures[0], 1, GL_RGBA32F, look->side, rows);
+    glTextureStorage2D(textures[1], 1, GL_RGBA32F, look->side, rows);
+    glTextureSubImage2D(textures[0], 0, 0, 0, look->side, rows, GL_RGBA, GL_FLOAT, texels);
     glCreateFramebuffers(1, &framebuffer);
     glNamedFramebufferTexture(framebuffer, GL_COLOR_ATTACHMENT0, textures[1], 0);
     glCreateVertexArrays(1, &no_vertices);
@@ -51,9 +55,9 @@ static tarn_status bake(const tarn_call *call, tarn_view *view, const foliage_ma
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     glBindVertexArray(no_vertices);
     glBindTextureUnit(0, textures[0]);
-    glViewport(0, 0, look->side, look->side);
+    glViewport(0, 0, look->side, rows);
     glDrawArrays(GL_TRIANGLES, 0, 3);
-    glReadPixels(0, 0, look->side, look->side, GL_RGBA, GL_FLOAT, texels);
+    glReadPixels(0, 0, look->side, rows, GL_RGBA, GL_FLOAT, texels);
 
     glDeleteVertexArrays(1, &no_vertices);
     glDeleteFramebuffers(1, &framebuffer);
@@ -84,30 +88,44 @@ static uint8_t to_byte(double share)
     return (uint8_t)(tarn_clamp(share, 0, 1) * UINT8_MAX + 0.5);
 }
 
-static tarn_status export_material(const tarn_call *call, tarn_view *view, const baking *work,
-                                   const foliage_material *look)
+/* Bakes rows from `top` on into the two maps. `texels` is room for them as floats. */
+static tarn_status bake_band(const tarn_call *call, tarn_view *view, const foliage_material *look,
+                             int32_t top, float *texels, uint8_t *albedo, uint8_t *roughness)
 {
-    size_t count = (size_t)look->side * (size_t)look->side;
-    float *texels = tarn_scratch(call, RGBA * count * sizeof *texels);
-    uint8_t *albedo = tarn_scratch(call, RGBA * count);
-    uint8_t *roughness = tarn_scratch(call, count);
-    if (!texels || !albedo || !roughness) {
-        return TARN_NO_MEMORY;
-    }
+    int32_t rows = look->side - top < BAND_ROWS ? look->side - top : BAND_ROWS;
+    size_t first = (size_t)top * (size_t)look->side;
+    size_t count = (size_t)rows * (size_t)look->side;
+    const uint8_t *painted = look->texels + RGBA * first;
     float linear[BYTE_VALUES];
     for (int byte = 0; byte < BYTE_VALUES; byte++) {
         linear[byte] = (float)tarn_srgb_to_linear((double)byte / UINT8_MAX);
     }
     for (size_t i = 0; i < RGBA * count; i++) {
-        texels[i] = linear[look->texels[i]];
+        texels[i] = linear[painted[i]];
     }
-    TARN_TRY(bake(call, view, look, texels));
+    TARN_TRY(bake(call, view, look, rows, texels));
     for (size_t i = 0; i < count; i++) {
         for (size_t channel = RGBA * i; channel < RGBA * i + 3; channel++) {
-            albedo[channel] = to_byte(tarn_linear_to_srgb(texels[channel]));
+            albedo[RGBA * first + channel] = to_byte(tarn_linear_to_srgb(texels[channel]));
         }
-        albedo[RGBA * i + 3] = look->texels[RGBA * i + 3];
-        roughness[i] = to_byte(texels[RGBA * i + 3]);
+        albedo[RGBA * (first + i) + 3] = painted[RGBA * i + 3];
+        roughness[first + i] = to_byte(texels[RGBA * i + 3]);
+    }
+    return tarn_cancelled(call) ? TARN_CANCELLED : TARN_OK;
+}
+
+static tarn_status export_material(const tarn_call *call, tarn_view *view, const baking *work,
+                                   const foliage_material *look)
+{
+    size_t count = (size_t)look->side * (size_t)look->side;
+    float *texels = tarn_scratch(call, (size_t)look->side * BAND_ROWS * RGBA * sizeof *texels);
+    uint8_t *albedo = tarn_scratch(call, RGBA * count);
+    uint8_t *roughness = tarn_scratch(call, count);
+    if (!texels || !albedo || !roughness) {
+        return TARN_NO_MEMORY;
+    }
+    for (int32_t top = 0; top < look->side; top += BAND_ROWS) {
+        TARN_TRY(bake_band(call, view, look, top, texels, albedo, roughness));
     }
     TARN_TRY(save(call, work, look, "albedo", RGBA, albedo));
     return save(call, work, look, "roughness", 1, roughness);
@@ -148,7 +166,13 @@ static tarn_status write_piece(const tarn_call *call, tarn_part *part, const tar
     return context->run(call, export_all, &work);
 }
 
-static const tarn_exporter exporter = {.size = sizeof exporter, .write = write_piece};
+static tarn_status begin(const tarn_call *call, tarn_export *job)
+{
+    job->table_bytes = call->inputs[((const material *)call->params)->in]->picture_bytes * BAKED_SHARE;
+    return TARN_OK;
+}
+
+static const tarn_exporter exporter = {.size = sizeof exporter, .begin = begin, .write = write_piece};
 
 TARN_PLUGIN(TARN_NODE(material, .kind = TARN_EXPORTER, .params = params, .prepare = prepare,
                       .extensions = TARN_EXPORTER_EXTENSIONS(&exporter),

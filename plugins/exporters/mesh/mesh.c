@@ -18,7 +18,7 @@ static const tarn_param params[] = {
 enum { GLB, OBJ, STL, FORMAT_COUNT };
 
 static const scene_format formats[FORMAT_COUNT] = {
-    [GLB] = {".glb", write_glb, .usual_wind = PATCH_WIND_UV, .bytes_per_vertex = 80},
+    [GLB] = {".glb", write_glb, .usual_wind = PATCH_WIND_UV, .bytes_per_vertex = 56},
     [OBJ] = {".obj", write_obj, .usual_wind = PATCH_WIND_COLOUR, .lacks_second_uv = true},
     [STL] = {".stl", write_stl, .solid = true},
 };

@@ -7,11 +7,6 @@ enum { FINE_DIGITS = 6, NORMAL_DIGITS = 4, LONGEST_NUMBER = 24 };
 static const double LARGEST_NUMBER = 1e12;
 static const double SHARPEST_HIGHLIGHT = 1000; /* MTL's largest Ns */
 
-static void add_text(stream *out, const char *text)
-{
-    stream_add(out, text, strlen(text));
-}
-
 /* `whole` with a point before its last `decimals` digits. printf would take most of the export's time. */
 static void add_digits(stream *out, uint64_t whole, int decimals)
 {
@@ -35,7 +30,7 @@ static void add_number(stream *out, double value, int decimals)
     static const double powers[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6};
     double size = fabs(value) < LARGEST_NUMBER ? fabs(value) : LARGEST_NUMBER;
     uint64_t whole = (uint64_t)floor(size * powers[decimals] + 0.5);
-    add_text(out, value < 0 && whole > 0 ? " -" : " ");
+    stream_add_text(out, value < 0 && whole > 0 ? " -" : " ");
     add_digits(out, whole, decimals);
 }
 
@@ -45,51 +40,51 @@ static void add_line(stream *out, const char *keyword, const char *word)
         out->status = out->status == TARN_OK ? TARN_NO_MEMORY : out->status;
         return;
     }
-    add_text(out, keyword);
-    add_text(out, " ");
-    add_text(out, word);
-    add_text(out, "\n");
+    stream_add_text(out, keyword);
+    stream_add_text(out, " ");
+    stream_add_text(out, word);
+    stream_add_text(out, "\n");
 }
 
 static void add_vertices(stream *out, const scene *content, const patch *cut)
 {
     for (size_t i = 0; i < cut->vertex_count; i++) {
-        add_text(out, "v");
+        stream_add_text(out, "v");
         for (int axis = 0; axis < 3; axis++) {
             add_number(out, patch_position(cut, i)[axis] + content->offset[axis], FINE_DIGITS);
         }
         if (content->wind == PATCH_WIND_COLOUR) {
             add_number(out, patch_wind_weight(cut, i), NORMAL_DIGITS);
-            add_text(out, " 1 1");
+            stream_add_text(out, " 1 1");
         }
-        add_text(out, "\n");
+        stream_add_text(out, "\n");
     }
     for (size_t i = 0; i < cut->vertex_count; i++) {
-        add_text(out, "vt");
+        stream_add_text(out, "vt");
         add_number(out, patch_uv(cut, i)[0], FINE_DIGITS);
         add_number(out, 1.0 - patch_uv(cut, i)[1], FINE_DIGITS); /* OBJ counts from the picture's bottom */
-        add_text(out, "\n");
+        stream_add_text(out, "\n");
     }
     for (size_t i = 0; i < cut->vertex_count; i++) {
-        add_text(out, "vn");
+        stream_add_text(out, "vn");
         for (int axis = 0; axis < 3; axis++) {
             add_number(out, patch_normal(cut, i)[axis], NORMAL_DIGITS);
         }
-        add_text(out, "\n");
+        stream_add_text(out, "\n");
     }
 }
 
 static void add_faces(stream *out, const patch *cut, uint64_t first_vertex)
 {
     for (size_t i = 0; i < cut->triangle_count; i++) {
-        add_text(out, "f");
+        stream_add_text(out, "f");
         for (size_t corner = 0; corner < 3; corner++) {
             for (int attribute = 0; attribute < 3; attribute++) {
                 stream_add(out, attribute ? "/" : " ", 1);
                 add_digits(out, first_vertex + cut->indices[3 * i + corner], 0);
             }
         }
-        add_text(out, "\n");
+        stream_add_text(out, "\n");
     }
 }
 
@@ -102,9 +97,9 @@ static tarn_status write_materials(const tarn_call *call, const scene *content, 
         scene_pictures pictures;
         TARN_TRY(scene_save_pictures(call, content, i, &pictures));
         add_line(&out, "newmtl", scene_word(call, material->name));
-        add_text(&out, "Kd 1 1 1\nKs 0.04 0.04 0.04\nNs");
+        stream_add_text(&out, "Kd 1 1 1\nKs 0.04 0.04 0.04\nNs");
         add_number(&out, SHARPEST_HIGHLIGHT * (1 - material->roughness) * (1 - material->roughness), 1);
-        add_text(&out, "\nillum 2\n");
+        stream_add_text(&out, "\nillum 2\n");
         if (pictures.colour) {
             add_line(&out, "map_Kd", pictures.colour);
         }

@@ -67,10 +67,18 @@ static tarn_status write_x3d(const tarn_call *call, const scene *content, tarn_f
 }
 
 static const scene_format formats[] = {
-    {".fbx", write_fbx, .usual_wind = PATCH_WIND_COLOUR, .bytes_per_vertex = 1000},
-    {".dae", write_collada, .usual_wind = PATCH_WIND_COLOUR, .bytes_per_vertex = 1000},
-    {".x3d", write_x3d, .lacks_second_uv = true, .bytes_per_vertex = 1000},
+    {".fbx", write_fbx, .usual_wind = PATCH_WIND_COLOUR, .bytes_per_vertex = 850},
+    {".dae", write_collada, .usual_wind = PATCH_WIND_COLOUR, .bytes_per_vertex = 700},
+    {".x3d", write_x3d, .lacks_second_uv = true, .bytes_per_vertex = 700},
 };
+
+static tarn_status prepare(const tarn_call *call, tarn_setup *setup)
+{
+    enum { ASSIMP_LIBRARY_BYTES = 4 << 20 };
+    (void)call;
+    setup->held_bytes = ASSIMP_LIBRARY_BYTES;
+    return TARN_OK;
+}
 
 static tarn_status begin(const tarn_call *call, tarn_export *job)
 {
@@ -88,7 +96,7 @@ static tarn_status begin(const tarn_call *call, tarn_export *job)
 static const tarn_exporter exporter = SCENE_EXPORTER(begin);
 
 TARN_PLUGIN(
-    TARN_NAMED_NODE("model", scene_params, .kind = TARN_EXPORTER, .params = params,
+    TARN_NAMED_NODE("model", scene_params, .kind = TARN_EXPORTER, .params = params, .prepare = prepare,
                     .extensions = TARN_EXPORTER_EXTENSIONS(&exporter),
                     .help = "Writes a terrain mesh or a plant as FBX, Collada or X3D\n\n"
                             "X is east, Y up and Z south, in metres. Textures are PNG files beside it."));

@@ -183,11 +183,13 @@ static tarn_status check_ranges(const tarn_call *call)
 
 static tarn_status prepare(const tarn_call *call, tarn_setup *setup)
 {
-    enum { CANDIDATE_FLOATS = 5 }; /* its choice, and its share of an instance's ten */
+    const double survivors = 0.44; /* the share of the candidates that keep their spacing */
     const scatter *wish = call->params;
     TARN_TRY(check_ranges(call));
     double across = call->cell / wish->spacing;
-    setup->scratch_planes = CANDIDATE_FLOATS * across * across;
+    setup->scratch_planes = across * across / sizeof(float); /* a byte for each candidate */
+    setup->outputs[PORT_INSTANCES]->density =
+        survivors * across * across * (wish->density.input ? 1 : wish->density.value);
     return name_species(call, setup->outputs[PORT_INSTANCES]);
 }
 

@@ -71,7 +71,7 @@ static tarn_status prepare(const tarn_call *call, tarn_setup *setup)
     TARN_TRY(open_and_lay_out(call, true, &state->tiles.file, &state->layout));
     pthread_mutex_init(&state->tiles.lock, NULL);
     setup->state = state;
-    setup->held_bytes = dem_tiles_most_bytes(&state->tiles.file);
+    setup->held_bytes = GDAL_LIBRARY_BYTES + dem_tiles_most_bytes(&state->tiles.file);
     gdal_enter();
     setup->files = dem_companions(call);
     gdal_leave();
