@@ -1,5 +1,6 @@
 # One plant at a time. Pick it with `preview` and its level of detail with `lod`, in the panel or with
 #     --set foliage-wind.preview=2 --set foliage-wind.lod=impostor
+# For the bush and the grass, step up to them: --set 'camera.position=[0,3.5]' --set camera.pitch=-15
 tarn: 1
 seed: 3
 world:

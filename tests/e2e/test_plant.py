@@ -57,17 +57,29 @@ class Plant(PlantTest):
             ("broadleaf", 12, 10),
             ("bush", 2, 3),
             ("grass", 1, 1),
+            ("broadleaf", 10, 30),
+            ("broadleaf", 24, 5),
+            ("conifer", 12, 20),
+            ("conifer", 1, 0.6),
         ]:
             glb = self.grow(kind=kind, height=height, width=width)
             counts = []
             for lod in range(3):
                 points = np.concatenate([part.points for part in glb.primitives(lod)])
                 counts.append(sum(len(part.faces) for part in glb.primitives(lod)))
-                with self.subTest(kind=kind, lod=lod):
-                    self.assertAlmostEqual(points[:, 1].max() / height, 1, delta=0.15)
-                    reach = np.percentile(np.hypot(points[:, 0], points[:, 2]), 97)
-                    self.assertAlmostEqual(2 * reach / width, 1, delta=0.3)
+                with self.subTest(kind=kind, height=height, lod=lod):
+                    slack = 0.2 if lod else 0.1  # coarser levels have larger cards
+                    self.assertAlmostEqual(points[:, 1].max() / height, 1, delta=slack)
+                    self.assertAlmostEqual(
+                        np.ptp(points[:, ::2], axis=0).mean() / width, 1, delta=1.5 * slack
+                    )
+            self.assertGreater(min(part.points[:, 1].min() for part in glb.primitives(0)), -0.1 * height)
             self.assertTrue(counts[0] >= 2 * counts[1] >= 4 * counts[2], counts)
+
+    def test_a_sapling_has_fewer_leaves_than_a_grown_tree(self):
+        for kind in ("conifer", "broadleaf"):
+            young, grown = (self.parts(self.grow(kind=kind, height=h), 0)["leaf"] for h in (2, 25))
+            self.assertLess(2 * len(young.faces), len(grown.faces))
 
     def test_no_level_has_a_gap(self):
         glb = self.grow(kind="broadleaf", branches=0.3, leaves=0.4, bend=4)

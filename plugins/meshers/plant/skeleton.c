@@ -5,6 +5,7 @@ enum { MOST_PARTS = 65536 };
 
 #define TUFT_ANGLE 111.0 /* spreads every second and every fourth card too, which coarser levels keep */
 #define LEADER_NARROWING 0.35
+#define MOST_YOUTH 2.2  /* times that a sapling's leaves are larger, for its size, than a grown tree's */
 #define ROOT_DEPTH 0.04 /* of the height, below the ground, so that a trunk meets any slope */
 
 /* What a kind looks like when the config says no more. */
@@ -98,7 +99,9 @@ static void add_card(grower *tree, int32_t parent, double joint, vector heading,
 static int32_t add_trunk(grower *tree)
 {
     double height = tree->skeleton->height;
-    plant_part trunk = {.component = TRUNK, .parent = -1, .radius = tree->habit->trunk_radius * height};
+    double spread = 2 * tree->skeleton->radius / (tree->habit->width * height);
+    plant_part trunk = {.component = TRUNK, .parent = -1};
+    trunk.radius = tree->habit->trunk_radius * height * tarn_clamp(sqrt(spread), 0.7, 1.8);
     trunk.start = scaled(UP, -ROOT_DEPTH * height);
     trunk.end = scaled(UP, fmax(tree->habit->trunk_length, tree->bare) * height);
     trunk.control = between(trunk.start, trunk.end, 0.5);
@@ -154,7 +157,9 @@ static void grow_conifer(grower *tree)
         vector outward = bearing(i * GOLDEN_ANGLE + roll(&tree->random, -25, 25));
         double rise = tarn_lerp(-0.42, 0.55, up * up) + roll(&tree->random, -0.1, 0.1);
         double joint = trunk_joint(tree, tarn_lerp(tree->bare, 0.96, up));
-        vector end = moved(part_point(part_at(tree, trunk), joint), moved(outward, UP, rise), length);
+        vector start = part_point(part_at(tree, trunk), joint);
+        rise = tarn_clamp(rise, -0.5 * start.y / length, (tree->skeleton->height - start.y) / length);
+        vector end = moved(start, moved(outward, UP, rise), length);
         int32_t bough = add_wood(tree, TWIG, trunk, joint, moved(outward, UP, rise - 0.3), end);
         add_fronds(tree, bough, outward, reach);
     }
@@ -192,6 +197,7 @@ static void add_twigs(grower *tree, int32_t limb)
     const plant_part *wood = part_at(tree, limb);
     double limb_length = length_of(difference(wood->end, wood->start));
     double reach = fmin(limb_length / tree->skeleton->radius, 1.2);
+    double flatness = fmin(0.7 * (1 - tree->bare) * tree->skeleton->height / tree->skeleton->radius, 1);
     int count = roll_count(tree, tree->habit->twigs * reach * sqrt(tree->wish->branches));
     for (int i = 0; i < count; i++) {
         double joint = tarn_lerp(0.42, 0.94, (i + roll(&tree->random, 0, 1)) / count);
@@ -199,7 +205,9 @@ static void add_twigs(grower *tree, int32_t limb)
         vector aside = turned(unit(cross(along, UP)), along, i * GOLDEN_ANGLE + roll(&tree->random, -30, 30));
         aside.y *= 0.6;
         double length = tree->skeleton->radius * tarn_lerp(0.42, 0.2, joint) * roll(&tree->random, 0.7, 1.15);
-        vector end = moved(part_point(wood, joint), unit(moved(aside, along, 0.55)), length);
+        vector heading = unit(moved(aside, along, 0.55));
+        heading.y *= flatness;
+        vector end = moved(part_point(wood, joint), heading, length);
         end.y = fmax(end.y, 0.08 * tree->skeleton->height);
         add_sprays(tree, add_wood(tree, TWIG, limb, joint, sum(aside, along), end), tree->habit->cards);
     }
@@ -249,6 +257,49 @@ static void grow_tuft(grower *tree)
     }
 }
 
+/* A sapling is no miniature: it has fewer branches and leaves, and they are larger for its size. */
+static plant allow_for_youth(plant wish, double height)
+{
+    double youth = tarn_clamp(tarn_pow(habits[wish.kind].height / height, 0.3), 1, MOST_YOUTH);
+    if (wish.kind != GRASS) {
+        wish.branches /= youth;
+        wish.leaves /= youth;
+        wish.leaf_size *= youth;
+    }
+    return wish;
+}
+
+static vector stretched(vector place, double wider, double taller)
+{
+    return (vector){place.x * wider, place.y * taller, place.z * wider};
+}
+
+/* Chance and the size of the leaves make a plant miss its measures, so it is stretched to them. Its width
+ * is the mean of those from eight sides. */
+static void fit_measures(plant_skeleton *skeleton)
+{
+    enum { SIDES = 16 };
+    double top = 0;
+    double reach = 0;
+    for (int side = 0; side < SIDES; side++) {
+        vector outward = bearing(360.0 * side / SIDES);
+        double furthest = 0;
+        for (size_t i = 0; i < skeleton->count; i++) {
+            top = fmax(top, skeleton->parts[i].end.y);
+            furthest = fmax(furthest, dot(skeleton->parts[i].end, outward));
+        }
+        reach += furthest / SIDES;
+    }
+    double wider = tarn_clamp(skeleton->radius / fmax(reach, 1e-9), 0.5, 2);
+    double taller = skeleton->height / top;
+    for (size_t i = 0; i < skeleton->count; i++) {
+        plant_part *part = &skeleton->parts[i];
+        part->start = stretched(part->start, wider, taller);
+        part->control = stretched(part->control, wider, taller);
+        part->end = stretched(part->end, wider, taller);
+    }
+}
+
 tarn_status plant_grow(const tarn_call *call, const plant *wish, plant_skeleton *skeleton)
 {
     const habit *usual = &habits[wish->kind];
@@ -262,10 +313,11 @@ tarn_status plant_grow(const tarn_call *call, const plant *wish, plant_skeleton 
     if (!skeleton->parts) {
         return TARN_NO_MEMORY;
     }
-    grower tree = {.skeleton = skeleton, .wish = wish, .habit = usual, .random = {skeleton->seed, 0}};
+    plant grown = allow_for_youth(*wish, skeleton->height);
+    grower tree = {.skeleton = skeleton, .wish = &grown, .habit = usual, .random = {skeleton->seed, 0}};
     tree.bare = tarn_is_set(wish->bare) ? wish->bare : usual->bare;
     double surface = 2 * skeleton->radius * (skeleton->height * (1 - tree.bare) + skeleton->radius);
-    tree.card_length = usual->card * wish->leaf_size * sqrt(surface);
+    tree.card_length = usual->card * grown.leaf_size * sqrt(surface);
     if (wish->kind == CONIFER) {
         grow_conifer(&tree);
     } else if (wish->kind == GRASS) {
@@ -273,5 +325,6 @@ tarn_status plant_grow(const tarn_call *call, const plant *wish, plant_skeleton 
     } else {
         grow_crown(&tree);
     }
+    fit_measures(skeleton);
     return TARN_OK;
 }
