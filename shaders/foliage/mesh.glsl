@@ -23,8 +23,9 @@ void main()
 
     float weight = packed_place.w;
     float reach = wind_reach(model.height * plant.scale) * plant.gust;
-    float lag = quirks_of(plant).z + dot(packed_place.xz, vec2(0.7, 0.5));
-    point = wind_lean(point, wind_bend(plant.root.xz + point.xz, lag) * (reach * weight));
+    float lag = quirks_of(plant).z + dot(packed_place.xz, vec2(0.35, 0.25));
+    // The wave is taken at the root: across a crown it would squeeze and stretch it.
+    point = wind_lean(point, wind_bend(plant.root.xz, lag) * (reach * weight));
     float loose = roughness_leafy.y * clamp(1.0 - uv.y, 0.0, 1.0) * min(8.0 * weight, 1.0);
     point += normal * (0.16 * reach * loose * wind_jitter(dot(packed_place.xyz, vec3(9.0, 13.0, 7.0))));
 

@@ -28,7 +28,7 @@ def middle_column(picture):
 
 @needs_foliage
 class FoliageTest(TarnTest):
-    def film(self, nodes, foliage, camera, frames=1, sky=None, others=(), side=SIDE, east=0):
+    def film(self, nodes, foliage, camera, frames=1, sky=None, others=(), side=SIDE, east=0, quality="low"):
         """Pictures along the camera's path, as an array of [frame, row, column, channel]."""
         view = [
             *others,
@@ -42,7 +42,7 @@ class FoliageTest(TarnTest):
             "--size",
             f"{side}x{side}",
             "--quality",
-            "low",
+            quality,
             "--frames",
             frames,
             "--stats",
@@ -77,6 +77,11 @@ class Wind(FoliageTest):
             ground_row = round(SIDE / 2 * (1 + 0.1 / np.tan(np.radians(6.5))))
             roots = [middle_column(picture[ground_row - 2 : ground_row + 2]) for picture in gale]
             self.assertLess(np.ptp(roots), 1.01 if lod == "impostor" else 0.01)
+
+    def test_a_crown_keeps_its_width_as_it_sways(self):
+        gale = self.blow({**TREE, "kind": "broadleaf", "height": 14}, wind=4, swirl=0, jitter=0)
+        widths = [np.nonzero(covered(picture))[1].std() for picture in gale]
+        self.assertLess(np.ptp(widths) / np.mean(widths), 0.06)
 
     def test_gusts_roll_downwind(self):
         gusts = {"lod": "2", "wind": 5, "period": 600, "wavelength": 1e5, "swirl": 0, "jitter": 0}
@@ -175,6 +180,16 @@ class Impostors(FoliageTest):
             first, second = covered(finest), covered(coarsest)
             self.assertAlmostEqual(second.sum() / first.sum(), 1, delta=0.12)
             self.assertAlmostEqual(coarsest[second, 1].mean() / finest[first, 1].mean(), 1, delta=0.12)
+
+    def test_an_impostor_casts_its_mesh_s_shadow_in_the_nearest_cascade(self):
+        camera = {"position": [22, 0], "above": 15, "heading": 0, "pitch": -90, "fov": 70}
+        flat, ground = {"land": {"use": "constant"}}, [{"use": "terrain", "in": "land", "distance": 50}]
+        shares = []
+        for lod in ("1", "impostor"):
+            green = self.film(flat, {"lod": lod, "wind": 0}, camera, others=ground, side=64, quality="medium")
+            shares.append(np.mean(green[..., 1] < 0.75 * np.median(green[..., 1])))
+        self.assertGreater(shares[0], 0.05)
+        self.assertAlmostEqual(shares[1] / shares[0], 1, delta=0.25)
 
     def test_distant_crowns_do_not_thin_away(self):
         nodes = {

@@ -41,6 +41,7 @@ tarn_status grass_draw(const tarn_call *call, tarn_view *view, grass_drawer *gra
     set_number(view, "blades_per_metre", plan.blades_per_metre);
     set_number(view, "sward_reach", plan.reach);
     set_number(view, "sward_layers", layers);
+    glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT); /* the last frame may still be reading the blades */
     glCopyNamedBufferSubData(grass->fresh_commands, grass->commands, 0, 0, sizeof fresh);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, COMMAND_BINDING, grass->commands);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, RECORD_BINDING, grass->blades);

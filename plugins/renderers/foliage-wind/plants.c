@@ -164,6 +164,8 @@ tarn_status plants_draw(const tarn_call *call, tarn_view *view, plant_drawer *pl
     if (page_count == 0) {
         return TARN_OK;
     }
+    /* The pass before may still be reading the buffers that this one fills. */
+    glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
     clear_splats(view, plants, pass);
     TARN_TRY(cull(view, plants, page_count));
 
