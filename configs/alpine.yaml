@@ -18,7 +18,14 @@ nodes:
               easing: linear, inside: 1050, outside: 450 }
   knolls:   { use: perlin, wavelength: 3000, amplitude: 220, octaves: 3 }
   lowland:  { use: combine, in: tilt, with: knolls }
-  uplift:   { use: combine, in: lowland, with: range }
+  near:     { use: combine, in: lowland, with: range }
+
+  # Further ranges, north of what is exported, fill the horizon in the viewer.
+  north:    { use: shape, shape: linear, position: [0, -2500], radius: 6000, inside: 0, outside: 2000 }
+  crests:   { use: perlin, wavelength: 7000, amplitude: 1, octaves: 4, fractal: ridged }
+  sharp:    { use: curve, in: crests, from: [0, 1], power: 3.5 }
+  further:  { use: combine, in: sharp, with: north, operation: multiply }
+  uplift:   { use: combine, in: near, with: further }
 
   # The high ground is hard rock that stands steep; the foothills are soft.
   hardness: { use: curve, in: uplift, from: [900, 3000], to: [0.05, 0.6], clamp: true }
