@@ -58,8 +58,9 @@ void self_surface(inout tarn_surface surface)
         float depth = water.depth;
         const vec3 SILT = vec3(0.15, 0.135, 0.1);
         const vec3 SHINGLE = vec3(0.24, 0.225, 0.19);
-        float mottle =
-            tarn_noise(tarn_wrap(surface.position, 256).xz * 2.0) * smoothstep(0.5, 0.1, surface.footprint);
+        vec2 place = tarn_wrap(surface.position, 256).xz;
+        float mottle = 0.4 * tarn_noise(place) * smoothstep(1.0, 0.2, surface.footprint) +
+                       0.9 * tarn_noise(mat2(9, 5, -5, 9) * place) * smoothstep(0.08, 0.015, surface.footprint);
         float strand = water.swell < 0.5 ? smoothstep(-0.9, -0.5, depth + 0.25 * mottle) : 0.0;
         surface.albedo = mix(surface.albedo, max(surface.albedo, SHINGLE * (1.0 + 0.3 * mottle)), strand);
         surface.albedo =
@@ -95,6 +96,10 @@ vec3 self_mirror(vec3 start, vec3 direction, float roughness)
     if (dot(direction, tarn_sun_direction) < 0.995 && TARN_QUALITY > 0) {
         sky = mix(tarn_sky(direction), sky, smoothstep(0.06, 0.22, roughness));
     }
+    // What stands before the water is not mirrored in it, and mostly hides land that is darker than the sky.
+    const float HIDDEN = 0.3;
+    float foreground = 0.6 * tarn_to_screen(start).z;
+    vec3 unmet = sky;
     float before = 0.0;
     float along = 0.004 * length(start) + 0.5;
     float growth = pow(0.5 * tarn_far / along, 1.0 / float(max(self_MIRROR_STEPS, 1)));
@@ -104,23 +109,28 @@ vec3 self_mirror(vec3 start, vec3 direction, float roughness)
         if (point.z < 0.0 || point.y > 1.0) {
             break;
         }
-        if (tarn_screen_distance(point.xy) < point.z) {
+        float drawn = tarn_screen_distance(point.xy);
+        if (drawn < foreground) {
+            unmet = HIDDEN * sky;
+        } else if (drawn >= point.z) {
+            unmet = sky;
+        } else {
             for (int halving = 0; halving < 4; halving++) {
                 float middle = 0.5 * (before + along);
                 vec3 nearer = tarn_to_screen(start + direction * middle);
-                bool behind = tarn_screen_distance(nearer.xy) < nearer.z;
+                drawn = tarn_screen_distance(nearer.xy);
+                bool behind = drawn < nearer.z && drawn >= foreground;
                 point = behind ? nearer : point;
                 along = behind ? middle : along;
                 before = behind ? before : middle;
             }
             vec3 seen = tarn_through_air(tarn_screen_colour(point.xy), direction * along);
-            bool in_front = tarn_screen_distance(point.xy) < 0.6 * tarn_to_screen(start).z;
-            return in_front ? sky : mix(seen, sky, smoothstep(0.94, 1.0, point.y));
+            return mix(seen, sky, smoothstep(0.94, 1.0, point.y));
         }
         before = along;
         along *= growth;
     }
-    return sky;
+    return unmet;
 }
 
 // White water: lines that roll in to a shore, and rapids.
@@ -166,6 +176,10 @@ vec3 self_shade(self_water water, vec3 direction, vec3 below, float sun)
     vec2 place = tarn_wrap(water.position, 1 << 17).xz;
     float gust =
         sharp * (tarn_noise(place / vec2(512.0, 128.0)) + 0.4 * tarn_noise(place / vec2(128.0, 16.0)));
+    // The open sea is rough all over, so there the gusts are faint, and lie in broad lanes.
+    if (water.swell > 0.9) {
+        gust = 0.3 + 0.07 * gust + 0.13 * sharp * tarn_noise(tarn_wrap(water.position, 1 << 20).xz / vec2(4096.0, 1024.0));
+    }
     vec3 waves = self_wave_slope(water.position, footprint, self_waves * water.swell * (1.0 + 0.6 * gust));
     vec3 normal =
         normalize(mix(vec3(0.0, 1.0, 0.0), water.normal, 0.15) - sharp * vec3(waves.x, 0.0, waves.y));

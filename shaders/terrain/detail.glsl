@@ -16,6 +16,13 @@ struct terrain_facets {
     float crack; // 0 to 1 between them
 };
 
+// Loose stones that lie on the ground.
+struct terrain_stones {
+    vec3 slope;
+    float cover; // 1 on a stone
+    float shade; // a factor: each stone's own, and darker around its foot
+};
+
 const int TERRAIN_OCTAVES = TARN_QUALITY == 2 ? 9 : TARN_QUALITY == 1 ? 7 : 2;
 const int TERRAIN_FACET_OCTAVES = TARN_QUALITY == 0 ? 0 : 2 + TARN_QUALITY;
 const int TERRAIN_STRIDE = TARN_QUALITY == 0 ? 2 : 1; // powers of two from one octave to the next
@@ -25,17 +32,21 @@ const float TERRAIN_COARSEST = 9.0;
 // Three times a rotation. Being whole numbers, it keeps the noise's period.
 const mat3 TERRAIN_TURN = mat3(2, -1, 2, 2, 2, -1, -1, 2, 2);
 
-// The slope in xyz and the value in w. Low quality saves half the work with a plane that leans.
-vec4 terrain_noise(vec3 position, int power)
+// The slope in xyz and the value in w. Low quality saves half the work with noise in a plane: that of
+// the two axes along which the ground lies most.
+vec4 terrain_noise(vec3 position, vec3 normal, int power)
 {
-    vec3 point =
-        TERRAIN_TURN * tarn_wrap(position, 1 << power + 8) * exp2(-float(power)) + 17.3 * float(power);
+    vec3 wrapped = tarn_wrap(position, 1 << power + 8) * exp2(-float(power));
 #if TARN_QUALITY == 0
-    vec4 noise = vec4(tarn_noise_slope(point.xz, power), 0.0).xwyz;
+    bool is_level = normal.y > 0.55;
+    float faces_east = float(!is_level && abs(normal.x) > abs(normal.z));
+    mat2x3 axes = mat2x3(1.0 - faces_east, 0.0, faces_east, 0.0, !is_level, is_level) * mat2(3, 1, -1, 3);
+    vec3 noise = tarn_noise_slope(wrapped * axes + 17.3 * float(power), power);
+    return vec4(axes * noise.xy / 3.0, noise.z);
 #else
-    vec4 noise = tarn_noise_slope(point);
-#endif
+    vec4 noise = tarn_noise_slope(TERRAIN_TURN * wrapped + 17.3 * float(power));
     return vec4(noise.xyz * TERRAIN_TURN / 3.0, noise.w);
+#endif
 }
 
 // The first and the last octave fade as the window of `count` slides.
@@ -50,7 +61,7 @@ float terrain_bump(int power, float spacing)
     return clamp(0.6 + 0.25 * (log2(spacing * 16.0) - float(power)), 0.2, 1.0);
 }
 
-terrain_detail terrain_find_detail(vec3 position, float footprint, float spacing)
+terrain_detail terrain_find_detail(vec3 position, vec3 normal, float footprint, float spacing)
 {
     terrain_detail detail = terrain_detail(vec3(0.0), vec3(0.0), vec3(0.0), 0.0, 0.0);
     float finest = max(log2(footprint * 3.5), TERRAIN_FINEST) / float(TERRAIN_STRIDE);
@@ -60,7 +71,7 @@ terrain_detail terrain_find_detail(vec3 position, float footprint, float spacing
             break;
         }
         float weight = terrain_weight(octave, TERRAIN_OCTAVES, finest);
-        vec4 noise = terrain_noise(position, power);
+        vec4 noise = terrain_noise(position, normal, power);
         vec3 slope = noise.xyz * weight * terrain_bump(power, spacing);
         float large = smoothstep(-1.0, 7.0, float(power));
         float fine = 1.0 / (1.0 + 0.45 * (float(octave + 1) - fract(finest)));
@@ -118,4 +129,29 @@ terrain_facets terrain_find_facets(vec3 position, float footprint, float spacing
                         smoothstep(-0.4, 0.8, cell.y + detail.patches);
     }
     return facets;
+}
+
+// Pebbles, and fewer stones four times their size. `share` of the cells hold one. They sink away before
+// they are as small as a pixel.
+terrain_stones terrain_find_stones(vec3 position, float footprint, float share, terrain_detail detail)
+{
+    terrain_stones stones = terrain_stones(vec3(0.0), 0.0, 1.0);
+    for (int power = -2; power <= 0 && TARN_QUALITY > 0; power += 2) {
+        float pixel = 3.0 * footprint * exp2(-float(power)); // in cells
+        if (pixel > 0.6) {
+            continue;
+        }
+        vec3 wrapped = tarn_wrap(position, 1 << power + 8) * exp2(-float(power));
+        vec4 cell = terrain_cell(TERRAIN_TURN * wrapped + 0.05 * detail.grain);
+        float odds = share * (power < 0 ? 1.0 : 0.35) * (1.0 + 0.9 * detail.patches);
+        float present = step(0.5 * cell.x + 0.5, odds) * smoothstep(0.6, 0.25, pixel);
+        float inside = cell.w - 0.3 - 0.17 * cell.y;
+        float cover = present * smoothstep(-0.01 - pixel * 0.5, 0.01 + pixel * 0.5, inside);
+        float foot = 1.0 - 0.45 * present * smoothstep(-0.16, 0.0, inside);
+        stones.slope = mix(stones.slope, 0.4 * cell.yzx, cover);
+        stones.cover = max(stones.cover, cover);
+        stones.shade =
+            mix(stones.shade * foot, (1.0 + 0.3 * cell.z) * mix(0.7, 1.1, smoothstep(0.0, 0.2, inside)), cover);
+    }
+    return stones;
 }

@@ -142,7 +142,7 @@ void self_surface(inout tarn_surface surface)
     float spacing = mix(pages.fine.spacing, pages.coarse.spacing, pages.blend);
     float facing = abs(dot(surface.normal, normalize(surface.position)));
     float footprint = surface.footprint * inversesqrt(max(facing, 0.15));
-    terrain_detail detail = terrain_find_detail(surface.position, footprint, spacing);
+    terrain_detail detail = terrain_find_detail(surface.position, surface.normal, footprint, spacing);
     float region = tarn_noise(mat2(1, 1, -1, 1) * tarn_wrap(surface.position, 1 << 18).xz / 1024.0);
 #ifdef self_has_splat
     self_mix ground = self_by_splat(pages, detail);
@@ -153,14 +153,21 @@ void self_surface(inout tarn_surface surface)
     if (ground.hard.x + ground.hard.y > 0.01) {
         facets = terrain_find_facets(surface.position, footprint, spacing, detail);
     }
-    surface.albedo = clamp(self_albedo(ground, surface, detail, facets, region, pages), 0.004, 0.95);
+    vec3 albedo = self_albedo(ground, surface, detail, facets, region, pages);
+    float stony = (0.6 * ground.hard.y + 0.03 * ground.hard.w + 0.3 * ground.soft.z) * min(self_detail, 1.0);
+    terrain_stones stones = terrain_stones(vec3(0.0), 0.0, 1.0);
+    if (stony > 0.01) {
+        stones = terrain_find_stones(surface.position, footprint, stony, detail);
+    }
+    albedo = mix(albedo, mix(albedo, vec3(dot(albedo, vec3(0.33))), 0.4) * 1.35, stones.cover) * stones.shade;
+    surface.albedo = clamp(albedo, 0.004, 0.95);
 
     vec3 slope =
         detail.rolling * (dot(ground.hard, vec4(0.08, 0.03, 0.03, 0.02)) + dot(ground.soft, vec4(0.035)));
     slope += detail.tufts * (0.16 * ground.hard.y + dot(ground.soft, vec4(0.07, 0.3, 0.1, 0.0)));
     slope +=
         detail.broken * 0.14 * ground.hard.x + facets.slope * (0.3 * ground.hard.x + 0.04 * ground.hard.y);
-    slope *= self_detail;
+    slope = mix(slope, stones.slope, 0.7 * stones.cover) * self_detail;
     surface.normal = normalize(surface.normal - slope + surface.normal * dot(slope, surface.normal));
     surface.roughness = dot(ground.hard, vec4(0.8, 0.9, 0.55, 0.85)) + dot(ground.soft, vec4(0.95));
     surface.translucency = 0.25 * ground.soft.x + 0.15 * ground.hard.z;
