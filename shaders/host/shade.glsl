@@ -94,6 +94,8 @@ vec4 pixel_value(ivec2 pixel)
     // What hides the sky is mostly sunlit ground much like this, which gives some of the light back.
     vec3 bounce =
         (1.0 - surface.sky) * surface.albedo * tarn_sun_colour * max(tarn_sun_direction.y, 0.0) * 0.35;
+    // And what casts shadows on the ground is mostly leaves, which scatter some sunlight into them.
+    bounce += 0.09 * max(shares.x - surface.sun, 0.0) * tarn_sun_colour * max(tarn_sun_direction.y, 0.0);
     vec3 colour = surface.albedo * (tarn_sky_light(surface.normal) * surface.sky + bounce + surface.glow);
     colour += tarn_reflect_light(surface, tarn_sun_direction, tarn_sun_colour * surface.sun);
     tarn_hook_light(colour, surface);
