@@ -9,6 +9,7 @@ import filecmp
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -47,12 +48,21 @@ def eroded(side, **export):
     return f"{side}.yaml"
 
 
+def best_eroded(runs, folder, *arguments):
+    """Each run starts with no file there, since a file system can take 0.2 s to replace one so large."""
+    times = []
+    for _ in range(runs):
+        shutil.rmtree(folder, ignore_errors=True)
+        times.append(tarn("export", eroded(8193), "-o", folder, *arguments)[0])
+    return min(times)
+
+
 def threads():
     cpus = len(os.sched_getaffinity(0))
-    one = best(1, "export", eroded(8193), "-o", "cpu", "--threads", 1)
+    one = best_eroded(1, "cpu", "--threads", 1)
     for count, required in ((2, 1.8), (16, 10)):
         if count <= cpus:
-            many = best(2, "export", eroded(8193), "-o", "cpu", "--threads", count)
+            many = best_eroded(2, "cpu", "--threads", count)
             report(f"8193 eroded, {count} threads against 1", many, one, "s", at_least=required)
 
 
@@ -64,9 +74,9 @@ def gpu():
     if not device or "llvmpipe" in device[1]:
         print("--gpu is not timed: this machine has no GPU")
         return
-    first = best(1, "export", eroded(8193), "-o", "gpu", "--gpu")
-    on_gpu = best(3, "export", eroded(8193), "-o", "gpu", "--gpu")
-    on_cpu = best(2, "export", eroded(8193), "-o", "cpu")
+    first = best_eroded(1, "gpu", "--gpu")
+    on_gpu = best_eroded(3, "gpu", "--gpu")
+    on_cpu = best_eroded(3, "cpu")
     if not filecmp.cmp("gpu/land.r32", "cpu/land.r32", shallow=False):
         sys.exit("the GPU's file differs from the CPU's")
     print(f"{device[1]}: the same bytes as the CPU; the first run took {first:.2f} s")
