@@ -52,6 +52,9 @@ class Peaks(TarnTest):
         self.assert_predicted(forest({**TREES, "path": "a.glb", "plants": ["fir"]}, 1025, texture_size=16))
         self.assert_predicted(forest({**TREES, "path": "a.csv"}, [1025, 257]))
 
+    def test_of_a_plant_with_large_textures(self):
+        self.assert_predicted(forest({"use": "mesh", "in": "fir", "path": "a.glb"}, texture_size=1024))
+
     def test_of_terrain_meshes(self):
         for path in ("a.glb", "a.stl"):
             self.assert_predicted(forest({"use": "mesh", "in": "land", "path": path}))

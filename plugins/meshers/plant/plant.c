@@ -141,6 +141,22 @@ static tarn_status make_plant(const tarn_call *call, const tarn_block *block)
     return skeleton.kind == GRASS ? TARN_OK : add_material(call, &skeleton, BARK, table);
 }
 
+/* Tells the memory budget how large the plant is. A skeleton is quick to grow; its mesh and pictures are not.
+ */
+static tarn_status prepare(const tarn_call *call, tarn_setup *setup)
+{
+    enum { TEXEL_BYTES = 8 }; /* as painted and as adjusted */
+    const plant *wish = call->params;
+    plant_skeleton skeleton;
+    plant_mesh mesh;
+    TARN_TRY(plant_grow(call, wish, &skeleton));
+    plant_count_mesh(&skeleton, &mesh);
+    double materials = skeleton.kind == GRASS ? 1 : PLANT_MATERIALS;
+    setup->outputs[0]->fixed_vertices = (double)mesh.vertex_count;
+    setup->outputs[0]->picture_bytes = materials * TEXEL_BYTES * wish->texture_size * wish->texture_size;
+    return TARN_OK;
+}
+
 TARN_PLUGIN(TARN_NODE(plant, .kind = TARN_MESHER, .reach = TARN_REGIONAL, .params = params,
-                      .outputs = outputs, .block = make_plant,
+                      .outputs = outputs, .prepare = prepare, .block = make_plant,
                       .help = "A conifer, broadleaf tree, bush or tuft of grass, grown from the seed"));
