@@ -109,7 +109,9 @@ TARN_INLINE void trade_sediment(const rain *shower, batch *drops)
         float fall = bounded(drops->height[i] - drops->under[i][HEIGHT]);
         float speed_squared = tarn_maxf(drops->speed_squared[i] * SPEED_KEPT + fall, 0);
         float slope = tarn_clampf(fall, 0, 1);
-        float spare = most * drops->under[i][STRENGTH] * slope * sqrtf(speed_squared) - drops->sediment[i];
+        /* The compiler may take the root before the maximum, so it must be valid there too. */
+        float speed = sqrtf(fabsf(speed_squared));
+        float spare = most * drops->under[i][STRENGTH] * slope * speed - drops->sediment[i];
         float taken = tarn_clampf(spare * (spare > 0 ? CUTTING_RATE : deposition), -MOST_CHANGE, MOST_CHANGE);
         drops->height[i] = drops->under[i][HEIGHT];
         drops->speed_squared[i] = speed_squared;
