@@ -86,7 +86,7 @@ view:
   - { use: terrain, in: land, snow_line: 2050, grass_line: 1850 }
   - use: foliage-wind
     in: trees
-    plants: [{ plant: spruce }, { plant: beech }]
+    plants: [spruce, beech]
     cover: trees.cover
     distance: 7000
   - { use: sky, hour: 16.6 }

@@ -62,7 +62,7 @@ view:
   - { use: terrain, in: ground, grass_line: 1500, snow_line: 1850 }
   - use: foliage-wind
     in: trees
-    plants: [{ plant: spruce }, { plant: fir }, { plant: beech }, { plant: aspen }, { plant: hazel }]
+    plants: [spruce, fir, beech, aspen, hazel]
     cover: trees.cover
     distance: 10000
     grass: meadows
@@ -78,4 +78,4 @@ export:
   - use: instances
     in: trees
     path: forest.glb
-    plants: [{ plant: spruce }, { plant: fir }, { plant: beech }, { plant: aspen }, { plant: hazel }]
+    plants: [spruce, fir, beech, aspen, hazel]

@@ -18,7 +18,7 @@ nodes:
 view:
   - { use: terrain, in: land, snow_line: 5000, grass_line: 5000, distance: 3000 }
   - use: foliage-wind
-    plants: [{ plant: spruce }, { plant: oak }, { plant: hazel }, { plant: sedge }]
+    plants: [spruce, oak, hazel, sedge]
     preview: 1
     lod: auto
     grass: 1

@@ -216,7 +216,9 @@ static tarn_status spell_out_item(filler *item, const tarn_param *params)
         return TARN_OK;
     }
     const tarn_param *sole = item->named_by_key ? NULL : sole_required(params);
-    if (!sole || config_is_empty(item->map)) {
+    /* One number would pass for a whole vector, and turn `sites: [100, 200]` into two sites. */
+    if (!sole || config_is_empty(item->map) ||
+        (sole->type == TARN_PARAM_VECTOR && item->map->form == CONFIG_SCALAR)) {
         char expected[2 * LABEL_BYTES];
         snprintf(expected, sizeof expected, "a map such as %s",
                  form_of_item(params, item->named_by_key).text);

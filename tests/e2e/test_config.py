@@ -159,6 +159,8 @@ class Parameters(EchoTest):
             for site in ([20, 30], {"position": [20, 30]})
         )
         self.assertEqual(short.tobytes(), long.tobytes())
+        flat = {"hill": hill, "land": {"use": "flatten", "in": "hill", "sites": [20, 30]}}
+        self.assertIn("{position: ...}", self.tarn("explain", self.config({"nodes": flat}), status=2).stderr)
 
     def test_wrong_values_are_named(self):
         self.assert_refusals(
