@@ -15,6 +15,9 @@ typedef struct tarn_link {
     const char *const *names; /* one for each layer or species, or NULL */
     bool point_only;          /* all upstream are point nodes, so tarn_sample works on it */
     double density; /* of a table: about how many vertices or instances for each sample, or 0 if unknown */
+    /* Of a table that is the same for any region, as a plant is: about how many vertices it has, and the
+     * bytes of its pictures. 0 if unknown. */
+    double fixed_vertices, picture_bytes;
 } tarn_link;
 
 /* One channel from some sample on, on the CPU or the GPU. Passed by value, so it never grows. */

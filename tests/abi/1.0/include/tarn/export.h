@@ -29,9 +29,12 @@ typedef struct tarn_files {
     /* Where the file is for now, for a library that must open it by name. It ends as `path` does. */
     const char *(*working_path)(tarn_file *file);
     /* Facts for the file's entry in the manifest. One number is written bare, several as a list. The
-     * host itself gives a part's files their `size` in samples, `spacing` and `origin`. */
+     * host itself gives a part's files their `size` in samples, `spacing` and `origin`, unless all the
+     * inputs are plants. */
     tarn_status (*note_numbers)(tarn_file *file, const char *key, const double *values, size_t count);
     tarn_status (*note_text)(tarn_file *file, const char *key, const char *text);
+    /* Numbers that are a list however many they are. */
+    tarn_status (*note_list)(tarn_file *file, const char *key, const double *values, size_t count);
 } tarn_files;
 
 typedef struct tarn_range {
@@ -60,6 +63,9 @@ typedef struct tarn_export {
     bool needs_range;                /* hold the pieces back until `ranges` is known */
     bool south_first;                /* cut and deliver the bands of fields from the south edge */
     double bytes_per_sample;         /* memory that an open part holds, if it cannot stream */
+    /* Memory that `encode` and `write` take for one piece of the tables: so much, and so much more for each
+     * of its samples. */
+    double table_bytes, table_bytes_per_sample;
 } tarn_export;
 
 typedef struct tarn_part {

@@ -43,7 +43,7 @@ typedef struct tarn_output_shape {
     tarn_meaning meaning;
     int32_t channels;
     const char *const *names;
-    double density; /* see tarn_link; the memory budget counts on it */
+    double density, fixed_vertices, picture_bytes; /* see tarn_link; the memory budget counts on them */
 } tarn_output_shape;
 
 /* Arrives filled from the declarations; `prepare` changes what it must. */

@@ -191,6 +191,8 @@ typedef struct tarn_export_options {
     /* Some ten times a second, with the share done. Return false to cancel. */
     bool (*progress)(void *user, double share);
     void (*wrote)(void *user, const char *path, uint64_t bytes);
+    /* A line for the user that is no warning: what a resumed run keeps, or what a sharded job still lacks. */
+    void (*note)(void *user, const char *message);
 } tarn_export_options;
 
 /* Runs the graph's exports, and blocks until they have ended. */
