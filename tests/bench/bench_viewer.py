@@ -15,7 +15,8 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "e2e"))
 from support import SOURCE  # noqa: E402
 from viewers import MISSING, Display, Viewer  # noqa: E402
 
-WIDTH, HEIGHT = 960, 540
+PICTURE, PANEL = 960, 323  # pixels wide
+WIDTH, HEIGHT = PICTURE + PANEL, 540
 LAUNCHES = 3
 FLIGHT_FRAMES = 50
 GAINS = ["0.44", "0.46", "0.48", "0.5", "0.52"]
@@ -41,6 +42,7 @@ def change(viewer, gain):
 def fly(viewer):
     """Mean seconds for a frame while new ground streams in."""
     viewer.frame(lambda frame: frame["loaded"])
+    assert viewer.frames[-1]["size"] == [PICTURE, HEIGHT], viewer.frames[-1]["size"]
     first = viewer.do("mousemove", WIDTH - 10, 10, "key", "2", "keydown", "s") + 1
     last = viewer.frame(lambda frame: True, since=first + FLIGHT_FRAMES)
     viewer.do("keyup", "s")

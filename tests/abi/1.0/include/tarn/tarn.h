@@ -91,7 +91,7 @@ TARN_VISIBLE void tarn_graph_release(tarn_graph *graph);
 /* The config's text with the overrides written into it, for saving; free it with free(). Comments,
  * layout, line ends and a byte-order mark stay, and the result is UTF-8. It means just what the config
  * with its overrides means, so an alias whose anchor changes gets its old value written out. Values are
- * not checked against node types, and paths are written as given. */
+ * not checked against node types, and paths are written as given. A key that is set to null is taken out. */
 TARN_VISIBLE char *tarn_config_edit(const tarn_load_options *options, tarn_error *error);
 
 /* One output of one node. */
