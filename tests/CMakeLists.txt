@@ -11,7 +11,10 @@ find_program(TARN_PYTHON python3 PATHS /usr/bin NO_DEFAULT_PATH DOC "The Python 
 add_compile_options(-Wno-error -Wno-conversion)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/plugins")
+# GCC 12's sanitizer guesses the size of a loaded library's thread-local data, and a wrong guess crashes
+# its leak check; intercept_tls_get_addr=0 stops the guessing.
 set(test_environment "TARN_BUILD=${PROJECT_BINARY_DIR}" "TARN_SANITIZE=${TARN_SANITIZE}" PYTHONDONTWRITEBYTECODE=1
+  ASAN_OPTIONS=intercept_tls_get_addr=0
   "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0")
 
 file(GLOB sources CONFIGURE_DEPENDS plugins/*.c)
