@@ -2,6 +2,7 @@
 
 import numpy as np
 from PIL import Image
+from many_fields import ManyFieldsTest
 from support import TarnTest
 
 LEVEL = {"use": "constant", "value": 0}
@@ -234,6 +235,16 @@ class Overlay(DesignedTest):
             expected = 2 * (150 + (np.arange(129)[:, None] - 64) * radius / 60)  # now rises to the south
             self.assertLess(abs(heights - expected)[self.OUT <= 42].max(), 1e-3)
             self.assertFalse(heights[self.OUT >= 60].any())
+
+
+class OverlayOnTheGpu(ManyFieldsTest):
+    def test_every_landform_has_the_cpu_s_bytes(self):
+        place = {"use": "overlay", "in": "hills", "position": [48.3, 35], "radius": 40, "rotation": 25}
+        forms = {"mountain": "add", "plateau": "max", "volcano": "replace"}
+        nodes = {shape: {**place, "shape": shape, "blend": blend} for shape, blend in forms.items()}
+        names = [*nodes, *(f"{shape}.mask" for shape in nodes)]
+        self.assert_gpu_agrees({"hills": HILLS, **nodes}, names=names)
+        self.assertRegex(self.tarn("explain", "config.yaml", "--gpu").stdout, r"volcano .* GPU")
 
 
 class Flatten(DesignedTest):

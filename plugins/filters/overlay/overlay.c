@@ -1,7 +1,7 @@
 /* The `overlay` filter: sets one mountain, plateau, volcano or stamp into the ground. */
-#include <tarn/interpolate.h>
+#include <shaping/shaping.h>
 
-#include "landforms.h"
+#include "overlay.kernel.h"
 #include "survey.h"
 
 typedef struct {
@@ -16,17 +16,15 @@ typedef struct {
     double stamp_radius, stamp_height, fade;
 } overlay;
 
-enum { MOUNTAIN, PLATEAU, VOLCANO };
 static const char *const shapes[] = {"mountain", "plateau", "volcano", NULL};
-static const double usual_tops[] = {[MOUNTAIN] = 0, [PLATEAU] = 0.5, [VOLCANO] = 0.12};
+static const double usual_tops[] = {[SHAPE_MOUNTAIN] = 0, [SHAPE_PLATEAU] = 0.5, [SHAPE_VOLCANO] = 0.12};
 
-enum { ADD, REPLACE, MAX, MIN };
 static const char *const blends[] = {"add", "replace", "max", "min", NULL};
 
-enum { HEIGHT, MASK };
+enum { HEIGHT, MASK, OUTPUTS };
 
 typedef struct {
-    landform form;
+    landform_args form;
     double cosine, sine;
     double stamp_radius, stamp_scale;
 } placement;
@@ -70,6 +68,24 @@ static const tarn_port outputs[] = {
     {0},
 };
 
+static void describe_landform(const tarn_call *call, placement *place)
+{
+    const overlay *self = call->params;
+    double radius = self->radius / call->cell;
+    place->form = (landform_args){
+        .radius_squared = (float)(radius * radius),
+        .cosine = (float)(place->cosine / radius),
+        .sine = (float)(place->sine / radius),
+        .shape = self->shape,
+        .seed = (uint)(call->seed ^ (call->seed >> 32U)),
+        .roughness = (float)self->roughness,
+        .top = (float)(tarn_is_set(self->top) ? self->top : usual_tops[self->shape]),
+        .depth = (float)self->depth,
+    };
+    shaping_split(call, self->position[0], &place->form.x, &place->form.x_part);
+    shaping_split(call, self->position[1], &place->form.y, &place->form.y_part);
+}
+
 static tarn_status prepare(const tarn_call *call, tarn_setup *setup)
 {
     const overlay *self = call->params;
@@ -78,11 +94,11 @@ static tarn_status prepare(const tarn_call *call, tarn_setup *setup)
         return TARN_NO_MEMORY;
     }
     setup->state = place;
-    double top = tarn_is_set(self->top) ? self->top : usual_tops[self->shape];
-    place->form = (landform){call->seed, self->roughness, top, self->depth};
+    setup->scratch_planes = TARN_PLACE_CHANNELS + 1;
     place->cosine = tarn_cos(tarn_radians(self->rotation));
     place->sine = tarn_sin(tarn_radians(self->rotation));
     if (!self->stamp) {
+        describe_landform(call, place);
         return TARN_OK;
     }
     const tarn_link *stamp = call->inputs[self->stamp];
@@ -92,6 +108,7 @@ static tarn_status prepare(const tarn_call *call, tarn_setup *setup)
         place->stamp_scale = self->height / self->stamp_height;
     }
     setup->reach = TARN_REGIONAL;
+    setup->gpu = false;
     return TARN_OK;
 }
 
@@ -150,97 +167,72 @@ static void declare_needs(const tarn_call *call, tarn_needs *needs)
     }
 }
 
-/* What the overlay asks for at one place: a height, and how much of it. */
-typedef struct {
-    double height, share;
-} mark;
-
-static mark mark_at(const tarn_call *call, const tarn_field *stamp, double x, double y)
+/* On the CPU. Fills the planes of the top and the share. */
+static tarn_status mark_stamp(const tarn_call *call, const tarn_block *block, tarn_plane *planes)
 {
-    static double (*const forms[])(const landform *, double, double) = {
-        [MOUNTAIN] = mountain_at, [PLATEAU] = plateau_at, [VOLCANO] = volcano_at};
     const overlay *self = call->params;
     const placement *place = call->state;
-    if (fabs(x - self->position[0]) >= self->radius || fabs(y - self->position[1]) >= self->radius) {
-        return (mark){0, 0};
+    tarn_region region = block->region;
+    const tarn_field *tops = tarn_scratch_field(call, region, 1);
+    if (!tops) {
+        return TARN_NO_MEMORY;
     }
-    double frame[2];
-    to_frame(call, x, y, frame);
-    double out_squared = frame[0] * frame[0] + frame[1] * frame[1];
-    if (out_squared >= 1 || (self->stamp && !stamp)) {
-        return (mark){0, 0};
+    planes[PLANE_TOP] = tarn_plane_of(tops, 0, region);
+    bool is_near = block->source_count > (self->mask ? 2U : 1U);
+    for (int32_t row = 0; row < region.height && !tarn_cancelled(call); row++) {
+        float *top = tarn_field_row(tops, 0, row);
+        float *share = tarn_plane_shift(planes[PLANE_SHARE], 0, row).data;
+        double y = tarn_position(call, region.y + row, region.level);
+        for (int32_t i = 0; i < region.width; i++) {
+            double frame[2];
+            to_frame(call, tarn_position(call, region.x + i, region.level), y, frame);
+            double out = sqrt(frame[0] * frame[0] + frame[1] * frame[1]);
+            top[i] = share[i] = 0;
+            if (is_near && out < 1) {
+                const tarn_field *stamp = block->sources[block->source_count - 1]->field;
+                double value = survey_cubic(call, stamp, to_stamp(call, frame, 0), to_stamp(call, frame, 1));
+                top[i] = (float)(place->stamp_scale * value);
+                share[i] = (float)(1 - tarn_smoothstep(1 - self->fade, 1, out));
+            }
+        }
     }
-    if (!self->stamp) {
-        return (mark){self->height, tarn_clamp(forms[self->shape](&place->form, frame[0], frame[1]), 0, 1)};
-    }
-    double value = survey_cubic(call, stamp, to_stamp(call, frame, 0), to_stamp(call, frame, 1));
-    return (mark){place->stamp_scale * value, 1 - tarn_smoothstep(1 - self->fade, 1, sqrt(out_squared))};
+    return tarn_cancelled(call) ? TARN_CANCELLED : TARN_OK;
 }
 
-static double blend(int32_t mode, double ground, mark made)
-{
-    double target = mode == ADD   ? ground + made.height
-                    : mode == MAX ? fmax(ground, made.height)
-                    : mode == MIN ? fmin(ground, made.height)
-                                  : made.height;
-    return tarn_lerp(ground, target, made.share);
-}
-
-/* A run of samples. `mask` and either output may be NULL. */
-typedef struct {
-    const float *ground, *mask;
-    float *heights, *shares;
-} run;
-
-static void put(const overlay *self, const run *samples, size_t i, mark made)
-{
-    if (samples->mask) {
-        made.share *= tarn_clamp(samples->mask[i], 0, 1);
-    }
-    if (samples->heights) {
-        samples->heights[i] = (float)blend(self->blend, samples->ground[i], made);
-    }
-    if (samples->shares) {
-        samples->shares[i] = (float)made.share;
-    }
-}
-
-static tarn_status at_points(const tarn_call *call, const tarn_points *points)
+static tarn_status mark_landform(const tarn_call *call, const tarn_block *block, tarn_plane *planes)
 {
     const overlay *self = call->params;
-    run samples = {points->in[self->in], self->mask ? points->in[self->mask] : NULL, points->out[HEIGHT],
-                   points->out[MASK]};
-    for (size_t i = 0; i < points->count; i++) {
-        put(self, &samples, i, mark_at(call, NULL, points->x[i], points->y[i]));
-    }
-    return TARN_OK;
-}
-
-static float *row_of(const tarn_field *field, int32_t row)
-{
-    return field ? tarn_field_row(field, 0, row) : NULL;
+    const placement *place = call->state;
+    tarn_plane drawing[1 + TARN_PLACE_CHANNELS] = {planes[PLANE_SHARE]};
+    TARN_TRY(tarn_plane_constant(call, (float)self->height, block->region.width, &planes[PLANE_TOP]));
+    TARN_TRY(shaping_place_planes(call, block, drawing + 1));
+    return TARN_RUN(call, draw_landform, place->form, drawing, block->region);
 }
 
 static tarn_status overlay_block(const tarn_call *call, const tarn_block *block)
 {
     const overlay *self = call->params;
     tarn_region region = block->region;
-    bool has_stamp = self->stamp && block->source_count > (self->mask ? 2U : 1U);
-    const tarn_field *stamp = has_stamp ? block->sources[block->source_count - 1]->field : NULL;
-    for (int32_t row = 0; row < region.height && !tarn_cancelled(call); row++) {
-        run samples = {row_of(block->inputs[self->in], row), row_of(block->inputs[self->mask], row),
-                       row_of(block->outputs[HEIGHT], row), row_of(block->outputs[MASK], row)};
-        double y = tarn_position(call, region.y + row, region.level);
-        for (int32_t i = 0; i < region.width; i++) {
-            double x = tarn_position(call, region.x + i, region.level);
-            put(self, &samples, (size_t)i, mark_at(call, stamp, x, y));
+    const tarn_field *made[OUTPUTS];
+    for (int output = 0; output < OUTPUTS; output++) {
+        made[output] = block->outputs[output] ? block->outputs[output] : tarn_scratch_field(call, region, 1);
+        if (!made[output]) {
+            return TARN_NO_MEMORY;
         }
     }
-    return tarn_cancelled(call) ? TARN_CANCELLED : TARN_OK;
+    tarn_plane planes[] = {
+        [PLANE_GROUND] = tarn_plane_of(block->inputs[self->in], 0, region),
+        [PLANE_SHARE] = tarn_plane_of(made[MASK], 0, region),
+        [PLANE_OUT] = tarn_plane_of(made[HEIGHT], 0, region),
+    };
+    TARN_TRY(shaping_mask_plane(call, block, self->mask, &planes[PLANE_MASK]));
+    TARN_TRY(self->stamp ? mark_stamp(call, block, planes) : mark_landform(call, block, planes));
+    blend_args args = {self->blend};
+    return TARN_RUN(call, blend_overlay, args, planes, region);
 }
 
 TARN_PLUGIN(
     TARN_NODE(overlay, .kind = TARN_FILTER,
               .help = "Sets a mountain, a plateau, a volcano or a stamp into the ground, with no seam",
-              .params = params, .outputs = outputs, .prepare = prepare, .needs = declare_needs,
-              .points = at_points, .block = overlay_block));
+              .params = params, .outputs = outputs, .prepare = prepare, .needs = declare_needs, .gpu = true,
+              .block = overlay_block));
