@@ -80,5 +80,5 @@ view:
   - { use: terrain, in: land, splat: cover, colour: banded }
   - { use: water, sea_level: 0, colour: "#24483f", clarity: 4, waves: 0.3 }
   - { use: sky, azimuth: 165, elevation: 26, clouds: 0.35, exposure: 0.8 }
-  - { use: fog }
+  - { use: fog, extinction: 0.025, scattering: 0.014, blue: 0.35 }   # dry air, which leaves the rock red
   - { use: camera, position: [400, 6600], height: 950, target: [3000, 4500], fov: 45 }

@@ -69,6 +69,12 @@ nodes:
       rock:      { colour: "#8a8073", slope: [44, 90, 14], ragged: 0.3 }
       ash_soil:  { colour: "#6a5e58", mask: summit, wavelength: 300, ragged: 0.3 }
 
+  # Blades of grass for walking, from above the beaches up to the volcano's ash.
+  dry:     { use: select, in: water.depth, range: [0, 0] }
+  upland:  { use: select, in: land, range: [9, 9000], fade: 3 }
+  sward:   { use: combine, in: upland, with: dry, operation: multiply }
+  blades:  { use: combine, in: sward, with: summit, operation: subtract }
+
   # The preview shows the water's surface, coloured by its depth.
   sea:
     use: ramp
@@ -88,6 +94,7 @@ export:
 
 view:
   - { use: terrain, in: land, splat: cover, soil: "#48403c" }
+  - { use: foliage-wind, grass: blades }
   - { use: water, sea_level: 0, lakes: water.level }
   - { use: sky }
   - { use: fog, extinction: 0.025, scattering: 0.02 }
