@@ -109,3 +109,13 @@ void buffer_give(buffer_pool *pool, GLuint name)
     }
     pthread_mutex_unlock(&pool->lock);
 }
+
+bool fence_passed(GLsync fence, bool wait)
+{
+    static const GLuint64 PATIENCE_NANOSECONDS = 1000000000;
+    GLenum state;
+    do {
+        state = glClientWaitSync(fence, 0, wait ? PATIENCE_NANOSECONDS : 0);
+    } while (wait && state == GL_TIMEOUT_EXPIRED);
+    return state == GL_ALREADY_SIGNALED || state == GL_CONDITION_SATISFIED;
+}

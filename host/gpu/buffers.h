@@ -31,4 +31,7 @@ pooled_buffer *buffer_take(buffer_pool *pool, size_t bytes);
 /* Any thread. */
 void buffer_give(buffer_pool *pool, GLuint name);
 
+/* Whether the GPU has got past a fence, which must have been flushed. */
+bool fence_passed(GLsync fence, bool wait);
+
 #endif

@@ -19,7 +19,6 @@ enum {
 };
 
 static const size_t ASSUMED_MEMORY = (size_t)2 << 30U;
-static const GLuint64 PATIENCE_NANOSECONDS = 1000000000;
 
 typedef struct compute {
     tarn_device device;
@@ -113,11 +112,7 @@ static tarn_readback *read_begin(void *user, uint32_t buffer, size_t bytes)
 static const void *read_bytes(void *user, tarn_readback *carrier, bool wait)
 {
     (void)user;
-    GLenum state;
-    do {
-        state = glClientWaitSync(carrier->fence, 0, wait ? PATIENCE_NANOSECONDS : 0);
-    } while (wait && state == GL_TIMEOUT_EXPIRED);
-    return state == GL_ALREADY_SIGNALED || state == GL_CONDITION_SATISFIED ? carrier->mapped : NULL;
+    return fence_passed(carrier->fence, wait) ? carrier->mapped : NULL;
 }
 
 static void read_end(void *user, tarn_readback *carrier)

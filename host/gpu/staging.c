@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-enum { PART_BYTES = 4 << 20, ALIGNMENT = 256 };
+#include "gpu/buffers.h"
 
-static const GLuint64 PATIENCE_NANOSECONDS = 1000000000;
+enum { PART_BYTES = 4 << 20, ALIGNMENT = 256 };
 
 bool staging_begin(staging *ring)
 {
@@ -29,11 +29,11 @@ static void take_next_part(staging *ring)
 {
     glDeleteSync(ring->fences[ring->part]);
     ring->fences[ring->part] = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    glFlush();
     ring->part = (ring->part + 1) % STAGING_PARTS;
     ring->used = 0;
-    GLsync fence = ring->fences[ring->part];
-    while (fence &&
-           glClientWaitSync(fence, GL_SYNC_FLUSH_COMMANDS_BIT, PATIENCE_NANOSECONDS) == GL_TIMEOUT_EXPIRED) {
+    if (ring->fences[ring->part]) {
+        fence_passed(ring->fences[ring->part], true);
     }
 }
 

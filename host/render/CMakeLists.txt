@@ -3,8 +3,9 @@ find_package(PNG REQUIRED)
 pkg_check_modules(render_libraries REQUIRED IMPORTED_TARGET jansson)
 
 add_library(tarn_render_scene STATIC
-  cast.c chunks.c entry.c framing.c ground.c job.c pages.c passes.c picture.c programs.c report.c scene.c
-  services.c shader_text.c tiles.c timing.c uniforms.c values.c)
+  cast.c chunks.c clock.c entry.c framing.c ground.c job.c pages.c passes.c picture.c programs.c scene.c
+  services.c shader_text.c tiles.c timing.c uniforms.c values.c
+  ../core/error.c) # libtarn does not export its own
 target_link_libraries(tarn_render_scene PUBLIC Tarn::tarn tarn_headless PRIVATE tarn_compute PNG::PNG Threads::Threads ${CMAKE_DL_LIBS})
 
 add_library(tarn_render MODULE lend.c main.c)

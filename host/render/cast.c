@@ -1,7 +1,7 @@
 /* Gathers, starts and dismisses the entries of a view list. */
 #include "render/cast.h"
 
-#include "render/report.h"
+#include "core/error.h"
 
 static bool has_entry(const cast *self, const entry *sought)
 {
@@ -21,7 +21,8 @@ tarn_status cast_gather(cast *self, stage *shared, tarn_graph *graph, const cast
             continue;
         }
         if (self->count == MAX_ENTRIES) {
-            return report(error, TARN_BAD_CONFIG, "the view list may have at most %d entries", MAX_ENTRIES);
+            return error_set(error, TARN_BAD_CONFIG, "the view list may have at most %d entries",
+                             MAX_ENTRIES);
         }
         entry *chosen = NULL;
         for (size_t i = 0; i < before->count && !chosen; i++) {
@@ -63,9 +64,9 @@ static tarn_status plan_mesh(const cast *self, const entry *asker, ground_plan *
 {
     const tarn_node_info *info = asker->shaders.node;
     if (plan->mesh.node >= 0) {
-        return report(error, TARN_BAD_CONFIG,
-                      "%s: a view has one ground, and %s has set it; remove one of the two", info->name,
-                      cast_ground_entry(self)->shaders.node->name);
+        return error_set(error, TARN_BAD_CONFIG,
+                         "%s: a view has one ground, and %s has set it; remove one of the two", info->name,
+                         cast_ground_entry(self)->shaders.node->name);
     }
     plan->mesh = info->inputs[asker->ground_mesh];
     const tarn_node_info *mesher = tarn_graph_node(self->graph, plan->mesh.node);
@@ -78,17 +79,17 @@ static tarn_status plan_mesh(const cast *self, const entry *asker, ground_plan *
             return TARN_OK;
         }
     }
-    return report(error, TARN_BAD_CONFIG,
-                  "%s: '%s' cannot be the ground, since its 'in' is not a height field", info->name,
-                  mesher->name);
+    return error_set(error, TARN_BAD_CONFIG,
+                     "%s: '%s' cannot be the ground, since its 'in' is not a height field", info->name,
+                     mesher->name);
 }
 
 static tarn_status plan_drapes(const entry *asker, ground_plan *plan, tarn_error *error)
 {
     for (int32_t i = 0; i < asker->map_count; i++) {
         if (plan->drape_count == MAX_DRAPES) {
-            return report(error, TARN_BAD_CONFIG, "%s: at most %d fields can be draped on the ground",
-                          asker->shaders.node->name, MAX_DRAPES);
+            return error_set(error, TARN_BAD_CONFIG, "%s: at most %d fields can be draped on the ground",
+                             asker->shaders.node->name, MAX_DRAPES);
         }
         drape *added = &plan->drapes[plan->drape_count++];
         added->owner = asker->shaders.index;

@@ -1,7 +1,7 @@
 /* Chunks: the mesher's triangles, in a quadtree that is balanced 2:1 across edges and corners. They are
  * made four at a time, as the block that replaces one coarser chunk, and drawn by one indirect call. */
+#include "core/error.h"
 #include "render/ground.h"
-#include "render/report.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -180,7 +180,7 @@ static tarn_status copy_indices(const tarn_table *mesh, uint16_t *out, outline *
     const tarn_column *indices = triples(mesh, TARN_COLUMN_INDEX, TARN_U32);
     const tarn_column *sections = tarn_table_find(mesh, TARN_COLUMN_SECTION);
     if (!positions || !indices) {
-        return report(error, TARN_FAILED, "the ground's mesher gave no 'position' or no 'index' column");
+        return error_set(error, TARN_FAILED, "the ground's mesher gave no 'position' or no 'index' column");
     }
     tarn_section section = {.triangle_count = (uint32_t)indices->count};
     if (sections && sections->count > 0) {
@@ -196,10 +196,10 @@ static tarn_status copy_indices(const tarn_table *mesh, uint16_t *out, outline *
         shape->vertex_count = index >= shape->vertex_count ? index + 1 : shape->vertex_count;
     }
     return fits ? TARN_OK
-                : report(error, TARN_FAILED,
-                         "the ground's mesher must cover %d x %d samples with at most %d vertices and %d "
-                         "triangles, all within its columns",
-                         CHUNK_CELLS + 1, CHUNK_CELLS + 1, MAX_VERTICES, MAX_TRIANGLES);
+                : error_set(error, TARN_FAILED,
+                            "the ground's mesher must cover %d x %d samples with at most %d vertices and %d "
+                            "triangles, all within its columns",
+                            CHUNK_CELLS + 1, CHUNK_CELLS + 1, MAX_VERTICES, MAX_TRIANGLES);
 }
 
 static tarn_status digest_block(void *data, const tarn_request *request, tarn_error *error)
@@ -252,7 +252,7 @@ static job *start_block(void *user, const tile *block, tarn_error *error)
     const ground *owner = ((const chunks *)user)->ground;
     block_job *work = malloc(sizeof *work);
     if (!work) {
-        report_no_memory(error);
+        error_no_memory(error);
         return NULL;
     }
     work->cell = owner->view.cell;

@@ -1,7 +1,7 @@
 /* Drives one renderer through its callbacks. */
 #include "render/entry.h"
 
-#include "render/report.h"
+#include "core/error.h"
 
 #include <stdlib.h>
 
@@ -58,13 +58,13 @@ entry *entry_create(stage *owner, tarn_graph *graph, int32_t node, tarn_error *e
     const tarn_node_info *info = tarn_graph_node(graph, node);
     const tarn_renderer *renderer = tarn_type_extension(info->type, TARN_RENDERER_EXTENSION);
     if (!renderer) {
-        report(error, TARN_FAILED, "%s: %s lacks the extension %s", info->name, info->type_name,
-               TARN_RENDERER_EXTENSION);
+        error_set(error, TARN_FAILED, "%s: %s lacks the extension %s", info->name, info->type_name,
+                  TARN_RENDERER_EXTENSION);
         return NULL;
     }
     entry *self = calloc(1, sizeof *self);
     if (!self) {
-        report_no_memory(error);
+        error_no_memory(error);
         return NULL;
     }
     self->view = (tarn_view){.size = sizeof self->view, .host = &owner->services, .frame = &owner->frame};

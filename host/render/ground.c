@@ -1,7 +1,8 @@
 /* The life of a ground, and its survey. */
 #include "render/ground.h"
 
-#include "render/report.h"
+#include "core/error.h"
+#include "render/clock.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -76,7 +77,7 @@ static job *start_survey(const ground *self, tarn_error *error)
                          {self->plan.heights, coarse_enough(around)}};
     survey_job *work = malloc(sizeof *work);
     if (!work) {
-        report_no_memory(error);
+        error_no_memory(error);
         return NULL;
     }
     work->cell = world->cell;
@@ -93,8 +94,9 @@ tarn_status ground_wait_for_survey(ground *self, tarn_error *error)
         job_drop(self->surveying);
         self->surveying = NULL;
     }
-    return self->failure.status == TARN_OK ? TARN_OK
-                                           : report(error, self->failure.status, "%s", self->failure.message);
+    return self->failure.status == TARN_OK
+               ? TARN_OK
+               : error_set(error, self->failure.status, "%s", self->failure.message);
 }
 
 /* ---- Life ---- */
@@ -103,7 +105,7 @@ ground *ground_create(tarn_graph *graph, const ground_plan *plan, tarn_error *er
 {
     ground *self = calloc(1, sizeof *self);
     if (!self) {
-        report_no_memory(error);
+        error_no_memory(error);
         return NULL;
     }
     self->graph = tarn_graph_retain(graph);
@@ -115,7 +117,7 @@ ground *ground_create(tarn_graph *graph, const ground_plan *plan, tarn_error *er
     if (self->pages && self->chunks) {
         self->surveying = start_survey(self, error);
     } else {
-        report_no_memory(error);
+        error_no_memory(error);
     }
     if (!self->surveying) {
         ground_destroy(self);
@@ -209,8 +211,9 @@ tarn_status ground_stream(ground *self, const ground_view *view, budget *allowed
     if (self->failure.status == TARN_OK) {
         self->failure.status = chunks_stream(self->chunks, allowed, &self->failure);
     }
-    return self->failure.status == TARN_OK ? TARN_OK
-                                           : report(error, self->failure.status, "%s", self->failure.message);
+    return self->failure.status == TARN_OK
+               ? TARN_OK
+               : error_set(error, self->failure.status, "%s", self->failure.message);
 }
 
 uint64_t ground_missing(const ground *self, bool rough)

@@ -2,7 +2,7 @@
  */
 #include "render/job.h"
 
-#include "render/report.h"
+#include "core/error.h"
 
 #include <math.h>
 #include <pthread.h>
@@ -45,7 +45,7 @@ job *job_start(tarn_graph *graph, const job_options *options, tarn_error *error)
     job *self = calloc(1, sizeof *self);
     if (!self) {
         free(options->data);
-        report_no_memory(error);
+        error_no_memory(error);
         return NULL;
     }
     self->digest = options->digest;
@@ -79,8 +79,9 @@ bool job_finished(job *self)
 tarn_status job_wait(job *self, tarn_error *error)
 {
     TARN_TRY(tarn_request_wait(self->request, error));
-    return self->failure.status == TARN_OK ? TARN_OK
-                                           : report(error, self->failure.status, "%s", self->failure.message);
+    return self->failure.status == TARN_OK
+               ? TARN_OK
+               : error_set(error, self->failure.status, "%s", self->failure.message);
 }
 
 /* Small changes are not worth the scheduler's lock. */

@@ -1,7 +1,8 @@
 /* `tarn render`: a still, or frames along the camera's path, with no display. */
 #include "cli/modules.h"
+#include "core/error.h"
 #include "gl/headless.h"
-#include "render/report.h"
+#include "render/clock.h"
 #include "render/scene.h"
 
 #include <jansson.h>
@@ -81,7 +82,7 @@ static tarn_status write_stats(const session *self, tarn_error *error)
     static const char *const qualities[] = {"low", "medium", "high"};
     double *sorted = malloc(self->frame_count * sizeof *sorted);
     if (!sorted) {
-        return report_no_memory(error);
+        return error_no_memory(error);
     }
     size_t slowest = 0;
     for (size_t frame = 0; frame < self->frame_count; frame++) {
@@ -105,8 +106,8 @@ static tarn_status write_stats(const session *self, tarn_error *error)
     json_object_set_new(root, "worst", worst);
     int failed = json_dump_file(root, self->options->stats, JSON_INDENT(2) | JSON_REAL_PRECISION(5));
     json_decref(root);
-    return failed ? report(error, TARN_FAILED, "cannot write %s; check that its folder exists",
-                           self->options->stats)
+    return failed ? error_set(error, TARN_FAILED, "cannot write %s; check that its folder exists",
+                              self->options->stats)
                   : TARN_OK;
 }
 
@@ -142,7 +143,7 @@ static tarn_status draw_live(session *self, size_t frame, double step, tarn_erro
 {
     double started = clock_seconds();
     if (self->options->interrupted && self->options->interrupted()) {
-        return report(error, TARN_CANCELLED, "interrupted");
+        return error_set(error, TARN_CANCELLED, "interrupted");
     }
     TARN_TRY(scene_draw(self->scene, &self->shot, SCENE_OFF_SCREEN, error));
     glFinish();
@@ -194,7 +195,7 @@ static tarn_status open_scene(session *self, tarn_graph *graph, tarn_error *erro
     char why_not[256];
     self->context = headless_create(getenv("TARN_GL_DEBUG") != NULL, why_not, sizeof why_not);
     if (!self->context) {
-        return report(error, TARN_FAILED, "%s", why_not);
+        return error_set(error, TARN_FAILED, "%s", why_not);
     }
     self->scene = scene_create(headless_function, self->shot.quality, error);
     return self->scene ? scene_set_graph(self->scene, graph, error) : error->status;
@@ -210,7 +211,7 @@ static tarn_status render(session *self, tarn_error *error)
     }
     self->frames = calloc(self->frame_count, sizeof *self->frames);
     if (!self->frames) {
-        return report_no_memory(error);
+        return error_no_memory(error);
     }
     self->host = tarn_host_create(&host, error);
     tarn_graph *graph = self->host ? tarn_graph_load(self->host, &options->load, error) : NULL;
@@ -225,7 +226,7 @@ static tarn_status render(session *self, tarn_error *error)
     TARN_TRY(options->trace ? tarn_host_write_trace(self->host, options->trace, error) : TARN_OK);
     uint64_t gl_errors = scene_read_stats(self->scene, false).gl_errors;
     return gl_errors
-               ? report(error, TARN_FAILED, "OpenGL reported %llu errors", (unsigned long long)gl_errors)
+               ? error_set(error, TARN_FAILED, "OpenGL reported %llu errors", (unsigned long long)gl_errors)
                : TARN_OK;
 }
 

@@ -1,7 +1,7 @@
 /* Pages: squares of heights, normals and draped fields, kept as layers of array textures. A table for
  * each level tells shaders where the finest ready page for a place is. */
+#include "core/error.h"
 #include "render/ground.h"
-#include "render/report.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -234,7 +234,7 @@ static job *start_page(void *user, const tile *page, tarn_error *error)
     const ground_plan *plan = &self->ground->plan;
     page_job *work = malloc(sizeof *work + (size_t)self->layer_count * sizeof work->samples[0]);
     if (!work) {
-        report_no_memory(error);
+        error_no_memory(error);
         return NULL;
     }
     work->spacing = ldexp(self->ground->view.cell, page->level);

@@ -1,7 +1,7 @@
 /* Reads a framebuffer back and writes it with libpng. */
 #include "render/picture.h"
 
-#include "render/report.h"
+#include "core/error.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -19,7 +19,7 @@ tarn_status picture_save(GLuint framebuffer, int32_t width, int32_t height, cons
                        .format = PNG_FORMAT_RGB};
     uint8_t *pixels = malloc((size_t)width * (size_t)height * 3);
     if (!pixels) {
-        return report_no_memory(error);
+        return error_no_memory(error);
     }
     glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
     glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
@@ -34,7 +34,7 @@ tarn_status picture_save(GLuint framebuffer, int32_t width, int32_t height, cons
     if (written && rename(partial, path) == 0) {
         return TARN_OK;
     }
-    report(error, TARN_FAILED, "cannot write %s: %s", path, written ? strerror(errno) : image.message);
+    error_set(error, TARN_FAILED, "cannot write %s: %s", path, written ? strerror(errno) : image.message);
     unlink(partial);
     return TARN_FAILED;
 }

@@ -1,7 +1,7 @@
 /* Linking, caching and filling GL programs. */
 #include "render/programs.h"
 
-#include "render/report.h"
+#include "core/error.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -232,8 +232,8 @@ static tarn_status compile(const programs *self, const program_use *use, linked_
         }
     }
     if (!file) {
-        return report(error, TARN_FAILED,
-                      "a program needs a compute shader, or a vertex and a fragment shader");
+        return error_set(error, TARN_FAILED,
+                         "a program needs a compute shader, or a vertex and a fragment shader");
     }
     glLinkProgram(program->name);
     glGetProgramiv(program->name, GL_LINK_STATUS, &succeeded);
@@ -248,7 +248,7 @@ static tarn_status list_uniforms(linked_program *program, tarn_error *error)
     glGetProgramiv(program->name, GL_ACTIVE_UNIFORMS, &count);
     program->uniforms = calloc((size_t)count + 1, sizeof(uniform));
     if (!program->uniforms) {
-        return report_no_memory(error);
+        return error_no_memory(error);
     }
     for (GLint i = 0; i < count; i++) {
         char name[2 * MAX_VALUE_NAME];
@@ -297,7 +297,7 @@ static linked_program *link_use(programs *self, const program_use *use, tarn_err
 {
     linked_program *program = calloc(1, sizeof *program);
     if (!program) {
-        report_no_memory(error);
+        error_no_memory(error);
         return NULL;
     }
     tarn_status status = assemble(self, use, program, error);
@@ -366,9 +366,9 @@ static const program_use *find_use(programs *self, const shader_owner *owner, ta
 static tarn_status check_use(const program_use *use, tarn_error *error)
 {
     if (!use) {
-        return report_no_memory(error);
+        return error_no_memory(error);
     }
-    return use->linked ? TARN_OK : report(error, use->failure.status, "%s", use->failure.message);
+    return use->linked ? TARN_OK : error_set(error, use->failure.status, "%s", use->failure.message);
 }
 
 tarn_status programs_link(programs *self, const shader_owner *owner, tarn_program program, tarn_error *error)
@@ -383,7 +383,7 @@ tarn_status programs_reload(programs *self, tarn_error *error)
         use->relinked = link_use(self, use, &use->failure);
         if (!use->relinked) {
             self->files_are_broken = true;
-            return report(error, use->failure.status, "%s", use->failure.message);
+            return error_set(error, use->failure.status, "%s", use->failure.message);
         }
     }
     for (program_use *use = self->uses; use; use = use->next) {

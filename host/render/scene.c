@@ -1,12 +1,13 @@
 /* Ties the renderers, the ground and the passes into frames. */
 #include "render/scene.h"
 
+#include "core/error.h"
 #include "gl/headless.h"
 #include "render/cast.h"
+#include "render/clock.h"
 #include "render/framing.h"
 #include "render/passes.h"
 #include "render/picture.h"
-#include "render/report.h"
 
 #include <math.h>
 #include <stdatomic.h>
@@ -69,7 +70,7 @@ scene *scene_create(tarn_gl_function (*loader)(const char *name), tarn_quality q
 {
     scene *self = calloc(1, sizeof *self);
     if (!self) {
-        report_no_memory(error);
+        error_no_memory(error);
         return NULL;
     }
     GLint flags = 0;
@@ -155,7 +156,7 @@ tarn_status scene_set_graph(scene *self, tarn_graph *graph, tarn_error *error)
         cast_install(self->cast, &self->stage);
         cast_dismiss(next, self->cast);
         self->stage.heights = heights;
-        return report(error, failure.status, "%s", failure.message);
+        return error_set(error, failure.status, "%s", failure.message);
     }
     cast_dismiss(self->cast, next);
     self->cast = next;
@@ -383,9 +384,9 @@ static tarn_status check_shot(const scene *self, const scene_shot *shot, tarn_er
     GLint most = 0;
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &most);
     if (shot->width < 1 || shot->height < 1 || shot->width > most || shot->height > most) {
-        return report(error, TARN_BAD_CONFIG, "this GPU draws pictures of 1 to %d pixels a side", most);
+        return error_set(error, TARN_BAD_CONFIG, "this GPU draws pictures of 1 to %d pixels a side", most);
     }
-    return self->cast->graph ? TARN_OK : report(error, TARN_FAILED, "the scene has no graph");
+    return self->cast->graph ? TARN_OK : error_set(error, TARN_FAILED, "the scene has no graph");
 }
 
 /* Software GL draws on the workers' cores. So while new ground is only moments away and the camera
@@ -458,7 +459,7 @@ static tarn_status load_all(scene *self, const scene_shot *shot, bool (*interrup
 {
     for (int complete = 0; complete < 2;) {
         if (interrupted && interrupted()) {
-            return report(error, TARN_CANCELLED, "interrupted");
+            return error_set(error, TARN_CANCELLED, "interrupted");
         }
         self->stage.budget = (budget){INFINITY, SIZE_MAX};
         begin_frame(self, shot);
@@ -489,13 +490,13 @@ tarn_status scene_draw_still(scene *self, const scene_shot *shot, bool (*interru
             return TARN_OK;
         }
     }
-    return report(error, TARN_FAILED, "a renderer never finishes loading");
+    return error_set(error, TARN_FAILED, "a renderer never finishes loading");
 }
 
 tarn_status scene_save_picture(scene *self, const char *path, tarn_error *error)
 {
     if (!self->passes.shown.texture) {
-        return report(error, TARN_FAILED, "nothing has been drawn yet");
+        return error_set(error, TARN_FAILED, "nothing has been drawn yet");
     }
     present(self, SCENE_OFF_SCREEN);
     return picture_save(self->off_screen.framebuffer, self->last.width, self->last.height, path, error);

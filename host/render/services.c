@@ -1,8 +1,8 @@
 /* The host's side of <tarn/render.h>. */
+#include "core/error.h"
 #include "gl/headless.h"
 #include "gpu/compute.h"
 #include "render/entry.h"
-#include "render/report.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -112,8 +112,8 @@ static tarn_status digest_fetch(void *data, const tarn_request *request, tarn_er
     const fetch_job *work = data;
     tarn_status status =
         work->digest(work->user, tarn_request_field(request, 0), tarn_request_table(request, 0));
-    return status == TARN_NO_MEMORY ? report_no_memory(error)
-           : status != TARN_OK      ? report(error, status, "cannot use a part of an input")
+    return status == TARN_NO_MEMORY ? error_no_memory(error)
+           : status != TARN_OK      ? error_set(error, status, "cannot use a part of an input")
                                     : TARN_OK;
 }
 

@@ -1,7 +1,7 @@
 /* Assembles the text of a shader stage from files. */
 #include "render/shader_text.h"
 
-#include "render/report.h"
+#include "core/error.h"
 
 #include <ctype.h>
 #include <dlfcn.h>
@@ -110,14 +110,14 @@ static char *load(assembly *job, const char *name, const char *includer, const s
                   char path[PATH_MAX])
 {
     if (!find_file(name, includer, owner, path)) {
-        report(job->error, TARN_FAILED,
-               "cannot find the shader '%s'%s%s beside the plugin or in share/tarn/shaders", name,
-               includer ? ", which is included by " : "", includer ? includer : "");
+        error_set(job->error, TARN_FAILED,
+                  "cannot find the shader '%s'%s%s beside the plugin or in share/tarn/shaders", name,
+                  includer ? ", which is included by " : "", includer ? includer : "");
         return NULL;
     }
     char *text = read_file(path);
     if (!text) {
-        report(job->error, TARN_FAILED, "cannot read the shader %s", path);
+        error_set(job->error, TARN_FAILED, "cannot read the shader %s", path);
     }
     return text;
 }
@@ -134,7 +134,7 @@ static tarn_status claim(assembly *job, const char *name, int32_t owner, bool *i
     snprintf(key, sizeof key, "%d %s", owner, name);
     size_t before = job->included.count;
     if (name_list_add(&job->included, key) < 0) {
-        return report_no_memory(job->error);
+        return error_no_memory(job->error);
     }
     *is_new = job->included.count > before;
     return TARN_OK;
@@ -209,7 +209,7 @@ static tarn_status expand_hook(assembly *job, const struct hook *hook)
     size_t size = 0;
     FILE *calls = open_memstream(&body, &size);
     if (!calls) {
-        return report_no_memory(job->error);
+        return error_no_memory(job->error);
     }
     tarn_status status = gather_hook(job, hook, calls);
     if (fclose(calls) == 0) {
@@ -248,7 +248,7 @@ static tarn_status expand_lines(assembly *job, char *text, const char *path, con
     int depth = 0;
     int file = name_list_add(job->recipe->files, path);
     if (file < 0) {
-        return report_no_memory(job->error);
+        return error_no_memory(job->error);
     }
     fprintf(job->out, "#line %d\n", file * LINES_PER_FILE + 1);
     int number = file * LINES_PER_FILE + 1;
@@ -326,14 +326,14 @@ char *shader_text_make(const shader_recipe *recipe, tarn_error *error)
     size_t size = 0;
     assembly job = {.recipe = recipe, .out = open_memstream(&text, &size), .error = error};
     if (!job.out) {
-        report_no_memory(error);
+        error_no_memory(error);
         return NULL;
     }
     fputs("#version 450 core\n", job.out);
     write_defines(job.out, recipe->defines);
     tarn_status status = expand_file(&job, recipe->file, NULL, recipe->owner);
     if (fclose(job.out) != 0 && status == TARN_OK) {
-        status = report_no_memory(error);
+        status = error_no_memory(error);
     }
     name_list_free(&job.included);
     if (status != TARN_OK) {

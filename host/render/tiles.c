@@ -1,7 +1,7 @@
 /* Which tiles are wanted, being made and ready. */
 #include "render/tiles.h"
 
-#include "render/report.h"
+#include "render/clock.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* The keys, and what each of them does. */
 #include "viewer/viewer.h"
 
-#include "render/report.h"
+#include "render/clock.h"
 #include "viewer/panel.h"
 
 #include <limits.h>

@@ -1,7 +1,7 @@
 /* Edits as a list of overrides, and how they meet changes to the file. */
 #include "viewer/document.h"
 
-#include "render/report.h"
+#include "core/error.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -23,7 +23,7 @@ static char *apply_list(const document *self, texts *overrides, tarn_error *erro
 {
     char *text = overrides->incomplete ? NULL : apply(self, self->text, texts_list(overrides), error);
     if (overrides->incomplete) {
-        report_no_memory(error);
+        error_no_memory(error);
     }
     texts_free(overrides);
     return text;
@@ -78,7 +78,7 @@ tarn_status document_open(document *self, const tarn_load_options *options, tarn
         return error->status;
     }
     self->on_disk = strdup(self->text);
-    return self->on_disk ? TARN_OK : report_no_memory(error);
+    return self->on_disk ? TARN_OK : error_no_memory(error);
 }
 
 static void cut_edits(document *self, size_t count)
@@ -123,7 +123,7 @@ tarn_status document_copy(const document *self, document *copy, tarn_error *erro
     for (size_t i = 0; whole && i < self->applied; i++) {
         whole = push_edit(copy, strdup(self->edits[i].override), self->edits[i].version);
     }
-    return whole ? TARN_OK : report_no_memory(error);
+    return whole ? TARN_OK : error_no_memory(error);
 }
 
 /* ---- Edits ---- */
@@ -247,7 +247,7 @@ tarn_status document_adopt(document *self, const char *text, tarn_error *error)
     if (!copies[0] || !copies[1]) {
         free(copies[0]);
         free(copies[1]);
-        return report_no_memory(error);
+        return error_no_memory(error);
     }
     char *edited = edited_text(self, NULL);
     size_t kept = 0;
@@ -285,13 +285,13 @@ static void reword_refusal(const document *self, const texts *more, tarn_error *
         const char *override = self->edits[i].override;
         if (strstr(override, quoted)) {
             override += strncmp(override, "nodes.", strlen("nodes.")) == 0 ? strlen("nodes.") : 0;
-            report(error, error->status, "%.*s: %s", (int)strcspn(override, "="), override, cause);
+            error_set(error, error->status, "%.*s: %s", (int)strcspn(override, "="), override, cause);
             return;
         }
     }
     for (size_t i = 0; more && i < more->count; i++) {
         if (strstr(more->items[i], quoted)) {
-            report(error, error->status, "cannot preview this: %s", cause);
+            error_set(error, error->status, "cannot preview this: %s", cause);
             return;
         }
     }
@@ -311,7 +311,7 @@ tarn_graph *document_load(const document *self, tarn_host *host, bool view, cons
                                  .view = view};
     tarn_graph *graph = NULL;
     if (overrides.incomplete || (more && more->incomplete)) {
-        report_no_memory(error);
+        error_no_memory(error);
     } else {
         graph = tarn_graph_load(host, &options, error);
     }
@@ -350,22 +350,23 @@ static bool replace_file(const char *path, const char *text)
 tarn_status document_save(document *self, tarn_error *error)
 {
     if (!self->is_file) {
-        return report(error, TARN_FAILED, "cannot save to %s, which is not a file", self->path);
+        return error_set(error, TARN_FAILED, "cannot save to %s, which is not a file", self->path);
     }
     char *now = document_read_file(self, NULL);
     bool is_known = now && strcmp(now, self->on_disk) == 0;
     free(now);
     if (!is_known) {
-        return report(error, TARN_FAILED,
-                      "not saved: %s has changes that have not loaded, and they would be lost; mend it first",
-                      self->path);
+        return error_set(
+            error, TARN_FAILED,
+            "not saved: %s has changes that have not loaded, and they would be lost; mend it first",
+            self->path);
     }
     char *text = edited_text(self, error);
     if (!text) {
         return error->status;
     }
     if (!replace_file(self->path, text)) {
-        report(error, TARN_FAILED, "cannot save %s: %s", self->path, strerror(errno));
+        error_set(error, TARN_FAILED, "cannot save %s: %s", self->path, strerror(errno));
         free(text);
         return TARN_FAILED;
     }

@@ -1,7 +1,8 @@
 /* A thread that can be polled. */
 #include "viewer/errand.h"
 
-#include "render/report.h"
+#include "core/error.h"
+#include "render/clock.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -28,7 +29,7 @@ errand *errand_start(void (*body)(void *data), void *data, tarn_error *error)
 {
     errand *self = malloc(sizeof *self);
     if (!self) {
-        report_no_memory(error);
+        error_no_memory(error);
         return NULL;
     }
     self->body = body;
@@ -36,7 +37,7 @@ errand *errand_start(void (*body)(void *data), void *data, tarn_error *error)
     atomic_init(&self->finished, false);
     int cause = pthread_create(&self->thread, NULL, run, self);
     if (cause != 0) {
-        report(error, TARN_FAILED, "cannot start a thread: %s", strerror(cause));
+        error_set(error, TARN_FAILED, "cannot start a thread: %s", strerror(cause));
         free(self);
         return NULL;
     }

@@ -1,7 +1,7 @@
 /* An export on a thread of its own. */
 #include "viewer/exporting.h"
 
-#include "render/report.h"
+#include "core/error.h"
 #include "viewer/errand.h"
 
 #include <limits.h>
@@ -55,7 +55,7 @@ exporting *exporting_start(tarn_host *host, const document *config, tarn_error *
 {
     exporting *self = calloc(1, sizeof *self);
     if (!self) {
-        report_no_memory(error);
+        error_no_memory(error);
         return NULL;
     }
     const char *name = basename(config->path);
@@ -94,9 +94,9 @@ tarn_status exporting_end(exporting *self, tarn_error *outcome)
     errand_end(self->errand);
     *outcome = self->error;
     if (outcome->status == TARN_OK) {
-        report(outcome, TARN_OK, "Wrote %d files to %s", self->files, self->folder);
+        error_set(outcome, TARN_OK, "Wrote %d files to %s", self->files, self->folder);
     } else if (outcome->status == TARN_CANCELLED) {
-        report(outcome, TARN_CANCELLED, "the export to %s was cancelled", self->folder);
+        error_set(outcome, TARN_CANCELLED, "the export to %s was cancelled", self->folder);
     }
     document_free(&self->config);
     free(self);

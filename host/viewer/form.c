@@ -1,7 +1,7 @@
 /* Reads a node's parameter struct by its declarations, and writes values back as YAML. */
 #include "viewer/form.h"
 
-#include "render/report.h"
+#include "core/error.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -356,8 +356,8 @@ void form_enter(form *self, const form_row *row, project *target)
     if (count == row->count && ends_well) {
         form_commit(self, &entered, target, false);
     } else if (*row->text) {
-        report(&error, TARN_BAD_CONFIG, "'%s' takes %d number%s, not '%s'", row->label, row->count,
-               row->count > 1 ? "s" : "", row->text);
+        error_set(&error, TARN_BAD_CONFIG, "'%s' takes %d number%s, not '%s'", row->label, row->count,
+                  row->count > 1 ? "s" : "", row->text);
         messages_fail(target->messages, &error);
         self->touched = true;
     }

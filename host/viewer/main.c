@@ -1,7 +1,8 @@
 /* `tarn view`: opens the window and runs its frames. */
 #include "cli/modules.h"
+#include "core/error.h"
 #include "gl/headless.h"
-#include "render/report.h"
+#include "render/clock.h"
 #include "viewer/frame_log.h"
 #include "viewer/panel.h"
 
@@ -215,7 +216,7 @@ static tarn_status open_log(session *self, tarn_error *error)
     self->log = fopen(path, "we");
     return self->log
                ? TARN_OK
-               : report(error, TARN_FAILED, "cannot write TARN_VIEW_LOG, %s: %s", path, strerror(errno));
+               : error_set(error, TARN_FAILED, "cannot write TARN_VIEW_LOG, %s: %s", path, strerror(errno));
 }
 
 static tarn_status open_session(session *self, tarn_error *error)
@@ -285,7 +286,7 @@ static tarn_status run_session(session *self, tarn_error *error)
     TARN_TRY(options->trace ? tarn_host_write_trace(model->host, options->trace, error) : TARN_OK);
     uint64_t gl_errors = scene_read_stats(model->scene, false).gl_errors;
     return gl_errors
-               ? report(error, TARN_FAILED, "OpenGL reported %llu errors", (unsigned long long)gl_errors)
+               ? error_set(error, TARN_FAILED, "OpenGL reported %llu errors", (unsigned long long)gl_errors)
                : TARN_OK;
 }
 

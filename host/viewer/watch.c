@@ -1,9 +1,11 @@
 /* Compares what stat says of each path with what it said before. */
 #include "viewer/watch.h"
 
-#include "render/report.h"
+#include "render/clock.h"
 
+#include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <time.h>
 

@@ -1,7 +1,7 @@
 /* Opens the window, and gathers its events. */
 #include "viewer/window.h"
 
-#include "render/report.h"
+#include "core/error.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -126,11 +126,11 @@ static tarn_status refuse_display(tarn_error *error)
 {
     const char *display = getenv("DISPLAY");
     if (display && *display) {
-        return report(error, TARN_FAILED, "cannot open the display '%s'; check DISPLAY, or " RENDER_INSTEAD,
-                      display);
+        return error_set(error, TARN_FAILED,
+                         "cannot open the display '%s'; check DISPLAY, or " RENDER_INSTEAD, display);
     }
-    return report(error, TARN_FAILED,
-                  "there is no display for a window, as DISPLAY is not set; " RENDER_INSTEAD);
+    return error_set(error, TARN_FAILED,
+                     "there is no display for a window, as DISPLAY is not set; " RENDER_INSTEAD);
 }
 
 /* With no size given, the window grows with the screen's scale. */
@@ -171,14 +171,14 @@ tarn_status window_open(window *self, int32_t width, int32_t height, bool debug,
     if (!self->handle) {
         const char *cause = NULL;
         glfwGetError(&cause);
-        return report(error, TARN_FAILED,
-                      "cannot open a window with OpenGL 4.5 (%s); update the graphics driver, or set "
-                      "LIBGL_ALWAYS_SOFTWARE=1 to draw with Mesa on the CPU",
-                      cause ? cause : "no cause given");
+        return error_set(error, TARN_FAILED,
+                         "cannot open a window with OpenGL 4.5 (%s); update the graphics driver, or set "
+                         "LIBGL_ALWAYS_SOFTWARE=1 to draw with Mesa on the CPU",
+                         cause ? cause : "no cause given");
     }
     glfwMakeContextCurrent(self->handle);
     if (!gladLoadGL(glfwGetProcAddress)) {
-        return report(error, TARN_FAILED, "cannot load OpenGL's functions; update the graphics driver");
+        return error_set(error, TARN_FAILED, "cannot load OpenGL's functions; update the graphics driver");
     }
     glfwSwapInterval(1);
     glfwGetCursorPos(self->handle, &self->cursor[0], &self->cursor[1]);

@@ -1,7 +1,6 @@
 /* Streaming and reloading, frame by frame. */
 #include "gl/headless.h"
 #include "render/ground.h"
-#include "render/report.h"
 #include "render/scene.h"
 
 #include <setjmp.h>
